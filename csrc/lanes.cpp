@@ -1,0 +1,140 @@
+#include "lanes.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <limits>
+#include <numeric>
+
+namespace treekern {
+namespace {
+
+// A block closes at this many rows: enough to share subforests, few enough to stay in the cache.
+const size_t kBlockRows = getenv("BR") ? atoi(getenv("BR")) : 128;
+// Past these, a pair is left to the scalar DP, which needs less memory on deeply nested trees.
+constexpr double kMostSubforests = 1 << 20;
+constexpr size_t kMostSlotBytes = size_t{1} << 28;
+
+constexpr double kSkipped = std::numeric_limits<double>::quiet_NaN();
+
+using SweepFunction = void (*)(const Sweep&, int);
+
+SweepFunction find_sweep([[maybe_unused]] int vector_bytes) {
+#if defined(__GNUC__)
+  if (vector_bytes == 16) return sweep_baseline;
+#if defined(__x86_64__)
+  if (vector_bytes == 32 && __builtin_cpu_supports("avx2")) return sweep_avx2;
+  if (vector_bytes == 64 && __builtin_cpu_supports("avx512bw")) return sweep_avx512;
+#endif
+#endif
+  return nullptr;
+}
+
+template <class Cell>
+void widen(const char* vector, int n, double* out) {
+  std::copy_n(reinterpret_cast<const Cell*>(vector), n, out);
+}
+
+void widen(const char* vector, int cell_bytes, int n, double* out) {
+  switch (cell_bytes) {
+    case 1: return widen<uint8_t>(vector, n, out);
+    case 2: return widen<int16_t>(vector, n, out);
+    case 4: return widen<int32_t>(vector, n, out);
+    default: return widen<double>(vector, n, out);
+  }
+}
+
+bool too_large(const Item& item) { return item.subforests > kMostSubforests; }
+
+}  // namespace
+
+bool has_vectors(int vector_bytes) { return find_sweep(vector_bytes) != nullptr; }
+
+void LaneTile::set_columns(const Item* columns, size_t n_columns, int vector_bytes) {
+  vector_bytes_ = vector_bytes;
+  n_columns_ = n_columns;
+  packs_.clear();
+  for (size_t first = 0; first < n_columns;) {
+    const bool skipped = too_large(columns[first]);
+    int n = 0, cell_bytes = 1;
+    for (; first + n < n_columns && too_large(columns[first + n]) == skipped; ++n) {
+      const int wider = std::max(cell_bytes, columns[first + n].cell_bytes);
+      if ((n + 1) * wider > vector_bytes) break;
+      cell_bytes = wider;
+    }
+    packs_.push_back({Pack(columns + first, skipped ? 0 : n, vector_bytes / cell_bytes), first, n,
+                      cell_bytes, skipped});
+    first += n;
+  }
+}
+
+void LaneTile::run(const Item* rows, size_t n_rows, int64_t diagonal, const Costs& costs,
+                   size_t n_labels, const volatile int* stop, double* gains) {
+  label_index_.resize(n_labels, -1);
+  Sweep sweep{};
+  sweep.costs = costs;
+  sweep.label_index = label_index_.data();
+  sweep.stop = stop;
+
+  order_.clear();
+  for (size_t row = 0; row < n_rows; ++row) {
+    if (too_large(rows[row])) {
+      std::fill_n(gains + row * n_columns_, n_columns_, kSkipped);
+    } else {
+      order_.push_back(row);
+    }
+  }
+  // Trees that begin alike share the most subforests.
+  std::sort(order_.begin(), order_.end(), [&](size_t a, size_t b) {
+    return std::lexicographical_compare(rows[a].labels, rows[a].labels + rows[a].n, rows[b].labels,
+                                        rows[b].labels + rows[b].n);
+  });
+
+  for (size_t first = 0, end = 0; first < order_.size() && !*stop; first = end) {
+    const size_t room = std::max(2 * kBlockRows, size_t(rows[order_[first]].subforests) + 1);
+    block_.reset(room);
+    do {
+      block_.add(rows[order_[end++]]);
+    } while (end < order_.size() && block_.n_rows() < kBlockRows &&
+             block_.n_rows() + rows[order_[end]].subforests <= room);
+    run_block(&order_[first], end - first, diagonal, sweep, gains);
+  }
+}
+
+void LaneTile::run_block(const size_t* members, size_t n_members, int64_t diagonal, Sweep sweep,
+                         double* gains) {
+  const RowProgram rows = sweep.rows = block_.finish(vector_bytes_);
+  for (uint32_t r = 0; r < rows.n_labels; ++r) label_index_[rows.labels[r]] = r;
+  const auto lines = [&](size_t vectors) { return vectors * vector_bytes_ / sizeof(CacheLine) + 1; };
+  matched_.resize(std::max(matched_.size(), lines(rows.n_labels + rows.n_subtrees)));
+  sweep.matched = matched_.data()->bytes;
+  const size_t slot_lines = lines(rows.n_rows) | 1;  // odd, so that slots fall in different cache sets
+  sweep.stride = slot_lines * sizeof(CacheLine);
+  const int64_t last_column = int64_t(*std::max_element(members, members + n_members)) + diagonal;
+
+  size_t cleared = 0;  // slots whose row 0, the empty forest, is known to be 0
+  for (const Packed& packed : packs_) {
+    if (int64_t(packed.first) > last_column) break;
+    const size_t n_slots = packed.pack.n_slots();
+    if (packed.too_large || n_slots * sweep.stride > kMostSlotBytes) {
+      for (size_t k = 0; k < n_members; ++k)
+        std::fill_n(gains + members[k] * n_columns_ + packed.first, packed.n_items, kSkipped);
+      continue;
+    }
+    slots_.resize(std::max(slots_.size(), n_slots * slot_lines));
+    sweep.slots = reinterpret_cast<char*>(slots_.data());
+    for (; cleared < n_slots; ++cleared)
+      std::memset(sweep.slots + cleared * sweep.stride, 0,
+                  cleared == kEmptySlot ? sweep.stride : sizeof(CacheLine));
+
+    sweep.columns = packed.pack.program();
+    find_sweep(vector_bytes_)(sweep, packed.cell_bytes);
+    const char* result = sweep.slots + packed.pack.result_slot() * sweep.stride;
+    for (size_t k = 0; k < n_members; ++k)
+      widen(result + block_.whole(k), packed.cell_bytes, packed.n_items,
+            gains + members[k] * n_columns_ + packed.first);
+  }
+  for (uint32_t r = 0; r < rows.n_labels; ++r) label_index_[rows.labels[r]] = -1;
+}
+
+}  // namespace treekern

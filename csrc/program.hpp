@@ -1,0 +1,102 @@
+// What a sweep runs: plain data, shared by the builders and by each instruction set.
+//
+// The lanes maximise a gain instead of minimising a cost. Mapping v to w gains
+// delete(v) + insert(w) - rename(v, w), and the distance is the cost of deleting and inserting
+// everything, less the best gain G. For forests x and y with last trees v and w:
+//
+//   G[x][y] = max(G[x - v][y], G[x][y - w], G[left of v][left of w] + M[v][w])
+//   M[v][w] = gain(v, w) + G[children of v][children of w]
+//
+// Costs enter through gain(v, w) alone, so one loop serves every cost model.
+// The forests x are the rows. They come from a block of trees and are the same in every lane.
+// The forests y are the columns. They come from a pack of trees, one tree a lane.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace treekern {
+
+using Lanes = uint64_t;   // one bit a lane
+using Offset = uint32_t;  // in bytes, into an array of vectors
+
+struct Row {
+  Offset shorter;  // the row of this forest without its last root
+  Offset left;     // the row of this forest without its last tree
+  Offset tree;     // the last tree's entry in M
+};
+
+// A distinct subtree of the block, other than a leaf.
+struct Subtree {
+  Offset children;  // the row of its children
+  Offset label;     // the entry in M of a leaf with its label
+};
+
+// Row 0 is the empty forest. M holds one leaf for each label, then the subtrees.
+struct RowProgram {
+  const Row* rows;
+  const uint32_t* chains;  // from row 1 on: lengths of runs in which each row extends the last
+  const Offset* lefts;     // every distinct Row::left
+  const Subtree* subtrees;
+  const int32_t* labels;
+  uint32_t n_rows, n_chains, n_lefts, n_subtrees, n_labels;
+};
+
+// A column computed earlier, and the lanes that read it.
+struct Source {
+  Lanes lanes;
+  uint32_t slot;
+};
+
+struct Column {
+  Source shorter;    // this forest without its last root; the other lanes start a new forest
+  uint32_t slot;     // where the column is stored
+  uint32_t n_lefts;  // sources that hold this forest without its last tree
+};
+
+// One postorder position of the pack. Its columns are the forests that end there.
+struct Position {
+  Lanes nodes;          // the lanes whose tree reaches this far
+  uint32_t n_children;  // sources that hold the node's children
+  uint32_t n_columns;
+};
+
+constexpr uint32_t kEmptySlot = 0;  // the empty forest: all zeros
+constexpr uint32_t kSpareSlot = 1;  // where many sources are merged into one
+
+// Columns and sources are stored in the order in which the sweep reads them.
+struct ColumnProgram {
+  const Position* positions;
+  const Column* columns;
+  const Source* sources;
+  const int32_t* labels;  // [position][lane]; a label of the pack where the lane has no node
+  uint32_t n_positions;
+};
+
+// Costs by label id. Integer cells need them to be whole numbers.
+struct Costs {
+  const double* remove;
+  const double* insert;
+  double rename;        // between unequal labels, when there is no table
+  const double* table;  // rename(a, b) = table[table_row[a] + table_column[b]], or null
+  const int64_t* table_row;
+  const int64_t* table_column;
+};
+
+struct Sweep {
+  RowProgram rows;
+  ColumnProgram columns;
+  Costs costs;
+  const int32_t* label_index;  // label id -> index in rows.labels, or -1
+  char* slots;                 // the live columns of G
+  size_t stride;               // bytes from one slot to the next
+  char* matched;               // M, for the current position only
+  const volatile int* stop;
+};
+
+// `cell_bytes` is 1, 2 or 4 for uint8_t, int16_t or int32_t cells, and 8 for double.
+void sweep_baseline(const Sweep& sweep, int cell_bytes);
+void sweep_avx2(const Sweep& sweep, int cell_bytes);
+void sweep_avx512(const Sweep& sweep, int cell_bytes);
+
+}  // namespace treekern

@@ -1,0 +1,86 @@
+"""Builds the Cython modules and csrc/. The rest of the packaging is in pyproject.toml."""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import CCompilerError
+
+OPENMP_PROBE = "#include <omp.h>\nint main() { return omp_get_max_threads() < 1; }\n"
+CHECKED = bool(os.environ.get("TREEKERN_CHECKED"))  # a debugging build, with bounds checks
+
+
+class Build(build_ext):
+    def finalize_options(self) -> None:
+        super().finalize_options()
+        self.parallel = self.parallel or min(os.cpu_count() or 1, 8)
+
+    def build_extensions(self) -> None:
+        if self.compiler.compiler_type == "msvc":
+            flags = ["/O2", "/std:c++17"]
+        else:
+            # A fused multiply-add would make results differ between CPUs.
+            flags = ["-std=c++17", "-ffp-contract=off"] + ([] if CHECKED else ["-O3", "-g0"])
+        for extension in self.extensions:
+            extension.extra_compile_args += flags
+            if extension.name.endswith(".tiles"):  # the only module with a parallel region
+                compile_flags, link_flags = self.openmp_flags()
+                extension.extra_compile_args += compile_flags
+                extension.extra_link_args += link_flags
+        super().build_extensions()
+
+    def openmp_flags(self) -> tuple[list[str], list[str]]:
+        """The first flags that build an OpenMP program. Apple's clang may have none."""
+        if os.environ.get("TREEKERN_NO_OPENMP"):
+            return [], []
+        if self.compiler.compiler_type == "msvc":
+            return ["/openmp"], []
+        candidates = [(["-fopenmp"], ["-fopenmp"]), (["-Xpreprocessor", "-fopenmp"], ["-lomp"])]
+        with tempfile.TemporaryDirectory() as folder:
+            source = Path(folder, "probe.c")
+            source.write_text(OPENMP_PROBE)
+            for compile_flags, link_flags in candidates:
+                try:
+                    objects = self.compiler.compile(
+                        [str(source)], folder, extra_postargs=compile_flags
+                    )
+                    self.compiler.link_executable(
+                        objects, "probe", folder, extra_postargs=link_flags
+                    )
+                except CCompilerError:
+                    continue
+                return compile_flags, link_flags
+        print("treekern: this compiler has no OpenMP, so matrices use one thread", file=sys.stderr)
+        return [], []
+
+
+def extension(source: Path) -> Extension:
+    lanes = sorted(Path("csrc").glob("*.cpp")) if source.stem == "edit_tiles" else []
+    return Extension(
+        ".".join(source.with_suffix("").parts),
+        [path.as_posix() for path in (source, *lanes)],
+        include_dirs=["csrc"],
+        depends=[path.as_posix() for path in Path("csrc").glob("*.hpp")],
+        language="c++",
+    )
+
+
+setup(
+    cmdclass={"build_ext": Build},
+    ext_modules=cythonize(
+        [extension(source) for source in sorted(Path("treekern").rglob("*.pyx"))],
+        build_dir="build/checked" if CHECKED else "build/cython",
+        compiler_directives={
+            "language_level": 3,
+            "boundscheck": CHECKED,
+            "initializedcheck": CHECKED,
+            "wraparound": False,
+            "cdivision": True,
+            "auto_pickle": False,
+        },
+    ),
+)

@@ -1,0 +1,34 @@
+"""Exact tree edit distances and tree kernels, for one pair or a whole matrix."""
+
+from . import _built  # noqa: F401  (first, to explain an unbuilt source folder)
+from .corpus import Corpus
+from .edit import EditDistance, Vectorized
+from .io import FormatError, read
+from .kernels import InformationKernel, PartialTreeKernel, SubsetTreeKernel, SubtreeKernel
+from .pairwise import cdist, distance, document_gram, gram, paired, pdist
+from .probabilities import RuleProbabilities
+from .tree import Forest, Tree, parse
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Corpus",
+    "EditDistance",
+    "Forest",
+    "FormatError",
+    "InformationKernel",
+    "PartialTreeKernel",
+    "RuleProbabilities",
+    "SubsetTreeKernel",
+    "SubtreeKernel",
+    "Tree",
+    "Vectorized",
+    "cdist",
+    "distance",
+    "document_gram",
+    "gram",
+    "paired",
+    "parse",
+    "pdist",
+    "read",
+]

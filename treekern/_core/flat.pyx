@@ -1,0 +1,179 @@
+"""Trees as flat arrays: labels and subtree sizes in postorder, one item after another.
+
+The last child of node v is v - 1, and the sibling to the left of child c is c - sizes[c].
+"""
+
+from libc.math cimport NAN
+from libc.stdint cimport uint8_t
+from libc.string cimport memcpy
+from libcpp.algorithm cimport stable_sort
+
+import numpy as np
+
+MAX_NODES = 1 << 30  # in one item; twice that must still fit an int32
+
+
+cdef object copy_out(const void* data, size_t count, dtype):
+    array = np.empty(count, dtype)
+    cdef uint8_t[::1] raw = array.view(np.uint8)
+    if count:
+        memcpy(&raw[0], data, raw.shape[0])
+    return array
+
+
+cdef class Builder:
+    """Collects items, and interns their labels."""
+
+    def __cinit__(self):
+        self.ids = {}
+        self.offsets.push_back(0)
+
+    def __len__(self):
+        return self.offsets.size() - 1
+
+    cdef int32_t intern(self, label) except -1:
+        known = self.ids.get(label)
+        if known is None:
+            known = self.ids[label] = len(self.ids)
+        return known
+
+    cdef int add_node(self, int32_t label, Py_ssize_t size) except -1:
+        self.labels.push_back(label)
+        self.sizes.push_back(<int32_t>size)
+        return 0
+
+    cdef int end_item(self) except -1:
+        check_size(self.labels.size() - self.offsets.back())
+        self.offsets.push_back(self.labels.size())
+        return 0
+
+    cpdef add(self, item):
+        """Append a Tree or a Forest."""
+        check_size(item._size)
+        cdef size_t at = self.labels.size() + <size_t>item._size
+        self.labels.resize(at)
+        self.sizes.resize(at)
+        cdef list stack = list(item._roots)
+        while stack:  # visits the nodes in reverse postorder
+            node = stack.pop()
+            at -= 1
+            self.labels[at] = self.intern(node._label)
+            self.sizes[at] = node._size
+            weight = node._weight
+            if weight is not None:
+                self.weights.resize(self.labels.size(), NAN)
+                self.weights[at] = weight
+            stack.extend(<tuple>node._children)
+        self.end_item()
+
+    def finish(self):
+        """Return (vocabulary, labels, sizes, offsets, weights or None)."""
+        weights = None
+        if not self.weights.empty():
+            self.weights.resize(self.labels.size(), NAN)
+            weights = copy_out(self.weights.data(), self.weights.size(), np.float64)
+        return (
+            tuple(self.ids),
+            copy_out(self.labels.data(), self.labels.size(), np.int32),
+            copy_out(self.sizes.data(), self.sizes.size(), np.int32),
+            copy_out(self.offsets.data(), self.offsets.size(), np.int64),
+            weights,
+        )
+
+
+cdef int check_size(nodes) except -1:
+    if nodes > MAX_NODES:
+        raise ValueError(f"a tree of {nodes:,} nodes is over the limit of {MAX_NODES:,}")
+    return 0
+
+
+def sizes_nest(const int32_t[::1] sizes, const int64_t[::1] offsets):
+    """Whether the sizes describe forests. The offsets must already be known to be sound."""
+    cdef int64_t item, node, child, first
+    for item in range(offsets.shape[0] - 1):
+        for node in range(offsets[item], offsets[item + 1]):
+            first = node - sizes[node] + 1
+            if not offsets[item] <= first <= node:
+                return False
+            child = node - 1
+            while child >= first:
+                child -= sizes[child]
+            if child != first - 1:
+                return False
+    return True
+
+
+def mirror(const int32_t[::1] labels, const int32_t[::1] sizes, const int64_t[::1] offsets):
+    """Return the labels and sizes of every item's mirror image."""
+    cdef int32_t[::1] new_labels = np.empty(labels.shape[0], np.int32)
+    cdef int32_t[::1] new_sizes = np.empty(labels.shape[0], np.int32)
+    cdef vector[int32_t] places
+    cdef int64_t item, start, n
+    for item in range(offsets.shape[0] - 1):
+        start = offsets[item]
+        n = offsets[item + 1] - start
+        if n:
+            places.resize(n)
+            mirror_item(&labels[start], &sizes[start], <int32_t>n,
+                        &new_labels[start], &new_sizes[start], places.data())
+    return new_labels.base, new_sizes.base
+
+
+def subforests(const int32_t[::1] sizes, const int64_t[::1] offsets):
+    """Return counts[mirrored, item]: the forests that the DP visits in each item."""
+    cdef double[:, ::1] counts = np.zeros((2, offsets.shape[0] - 1))
+    cdef int64_t item, n
+    for item in range(offsets.shape[0] - 1):
+        n = offsets[item + 1] - offsets[item]
+        if n:
+            counts[0, item], counts[1, item] = count_subforests(&sizes[offsets[item]], <int32_t>n)
+    return counts.base
+
+
+cdef struct Shaped:
+    const int32_t* sizes
+    int64_t n, place
+
+
+def order_by_shape(const int32_t[::1] sizes, const int64_t[::1] offsets, const int64_t[::1] items):
+    """The order that sorts the items by size, and those of one size by shape."""
+    cdef vector[Shaped] shaped
+    cdef Py_ssize_t k
+    cdef Shaped entry = Shaped(NULL, 0, 0)
+    for k in range(items.shape[0]):
+        entry.n, entry.place = offsets[items[k] + 1] - offsets[items[k]], k
+        if entry.n:
+            entry.sizes = &sizes[offsets[items[k]]]
+        shaped.push_back(entry)
+    with nogil:
+        stable_sort(shaped.begin(), shaped.end(), comes_first)
+    cdef int64_t[::1] order = np.empty(items.shape[0], np.int64)
+    for k in range(items.shape[0]):
+        order[k] = shaped[k].place
+    return order.base
+
+
+cdef bint comes_first(const Shaped& a, const Shaped& b) noexcept nogil:
+    cdef int64_t node
+    if a.n != b.n:
+        return a.n < b.n
+    for node in range(a.n):
+        if a.sizes[node] != b.sizes[node]:
+            return a.sizes[node] < b.sizes[node]
+    return False
+
+
+def item_sums(const double[::1] by_label, const int32_t[::1] labels, const int64_t[::1] offsets):
+    """Sum a value per label over each item, with Kahan's compensation for rounding."""
+    cdef double[::1] sums = np.empty(offsets.shape[0] - 1)
+    cdef double total, lost, term, rounded
+    cdef int64_t item, node
+    for item in range(sums.shape[0]):
+        total = lost = 0
+        for node in range(offsets[item], offsets[item + 1]):
+            term = by_label[labels[node]] - lost
+            rounded = total + term
+            lost = (rounded - total) - term
+            total = rounded
+        sums[item] = total
+    return sums.base

@@ -1,0 +1,49 @@
+from libc.stdint cimport int32_t, int64_t
+
+from .postings cimport Postings
+from .wide cimport real
+
+
+cpdef enum Recursion:
+    COUNT        # SST or ST
+    INFORMATION  # the same fragments, each weighted by its information
+    PRINTED      # the information kernel as its paper prints it
+    PARTIAL      # PTK
+
+
+cdef struct Parameters:
+    Recursion recursion
+    double decay
+    double may_stop  # 1 if a fragment may stop at an inner child (SST), else 0 (ST)
+    double mu, terminal_factor
+
+
+cdef struct Done:
+    # A row subtree whose parent is still to come.
+    int32_t group  # or -1
+    int64_t at     # where its values start on the stack
+
+
+cdef struct Visit:
+    # The row node being computed.
+    int32_t group, size  # size: subtrees in the group
+    int32_t arity
+    const Done* children
+    int64_t at           # where its values go on the stack
+    bint preterminal
+    double root_bits
+
+
+cdef void count_fragments(
+    Postings index, const Parameters* kernel, const Visit* node, real[::1] stack
+) noexcept nogil
+cdef void weigh_fragments(
+    Postings index, const Parameters* kernel, const Visit* node, real[::1] stack
+) noexcept nogil
+cdef void weigh_as_printed(
+    Postings index, const Parameters* kernel, const Visit* node, real[::1] stack
+) noexcept nogil
+cdef void count_partial(
+    Postings index, const Parameters* kernel, const Visit* node, real[::1] stack,
+    real[::1] reach, const real[::1] powers, int32_t[::1] last_row, const volatile int* stop,
+) noexcept nogil

@@ -1,0 +1,34 @@
+"""One small pair with constant costs, straight from the Tree objects.
+
+Setting up a matrix job takes far longer than such a pair does.
+"""
+
+from libcpp.vector cimport vector
+
+from .flat cimport Builder
+from .forest_dp cimport Costs, ForestDP, Nodes
+
+# A pair of this size takes under a second in any shape, so it need not poll for Ctrl-C.
+MAX_NODES = 300
+
+cdef list idle = []  # tables between calls; a label's __eq__ may switch threads in mid-call
+
+
+def small_distance(a, b, double remove, double insert, double rename):
+    """The edit distance between two Trees or Forests."""
+    cdef Builder both = Builder.__new__(Builder)
+    both.add(a)
+    both.add(b)
+    cdef int n = <int>both.offsets[1], m = <int>both.offsets[2] - n
+    cdef Nodes first = Nodes(both.labels.data(), both.sizes.data(), n)
+    cdef Nodes second = Nodes(first.labels + n, first.sizes + n, m)
+    cdef vector[double] removes = vector[double](len(both.ids), remove)
+    cdef vector[double] inserts = vector[double](len(both.ids), insert)
+    cdef Costs costs = Costs(removes.data(), inserts.data(), rename, NULL, NULL, NULL)
+    cdef int never = 0
+    cdef double distance
+    cdef ForestDP dp = idle.pop() if idle else ForestDP()
+    with nogil:
+        distance = dp.distance(first, second, &costs, &never)
+    idle.append(dp)
+    return distance

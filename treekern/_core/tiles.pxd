@@ -1,0 +1,28 @@
+cpdef enum Shape:
+    RECTANGLE  # every row against every column
+    TRIANGLE   # the rows are the columns, and only column <= row is needed
+    PAIRED     # row k against column k
+
+
+cdef struct Tile:
+    # Ranges of the plan's rows and columns. Values are row-major; a PAIRED tile has one a row.
+    Py_ssize_t row_start, row_stop, column_start, column_stop
+    Shape shape
+
+
+cdef class Worker:
+    cdef const volatile int* stop  # long loops poll this, and return early once it is set
+
+    cdef int compute(self, const Tile* tile, double[::1] values) except -1 nogil
+
+
+cdef class Sink:
+    # Threads call this at once, each with another tile.
+    cdef int write(self, const Tile* tile, const double[::1] values) except -1 nogil
+
+
+cdef inline Py_ssize_t columns_needed(const Tile* tile, Py_ssize_t row) noexcept nogil:
+    """How many of the tile's columns the given row needs."""
+    if tile.shape == TRIANGLE:
+        return max(0, min(tile.column_stop, row + 1) - tile.column_start)
+    return tile.column_stop - tile.column_start

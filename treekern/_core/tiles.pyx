@@ -1,0 +1,128 @@
+"""The one parallel loop, which every measure and every output shares."""
+
+cimport cython
+from cpython.ref cimport PyObject
+from cython.parallel cimport prange, threadid
+from libc.stdint cimport int64_t
+from libcpp.vector cimport vector
+
+import numpy as np
+
+
+cdef extern from *:
+    """
+    #ifdef _OPENMP
+    #include <omp.h>
+    static int openmp_version() { return _OPENMP; }
+    static int openmp_threads() { return omp_get_max_threads(); }
+    #else
+    static int openmp_version() { return 0; }
+    static int openmp_threads() { return 1; }
+    #endif
+    """
+    int openmp_version()
+    int openmp_threads()
+
+OPENMP = openmp_version()  # the date of the standard, or 0 in a serial build
+
+
+def max_threads():
+    """OpenMP's limit for the calling thread, which threadpoolctl sets."""
+    return openmp_threads()
+
+
+cdef class Worker:
+    """Computes tiles for one measure, and owns one thread's scratch."""
+
+    cdef int compute(self, const Tile* tile, double[::1] values) except -1 nogil:
+        with gil:
+            raise NotImplementedError
+
+
+cdef class Sink:
+    """Takes finished tiles to their place in the output."""
+
+    cdef int write(self, const Tile* tile, const double[::1] values) except -1 nogil:
+        with gil:
+            raise NotImplementedError
+
+
+@cython.final
+cdef class Thread:
+    cdef Worker worker
+    cdef double[::1] values  # one tile
+    cdef int64_t done        # pairs
+
+
+@cython.final
+cdef class TileLoop:
+    """Runs a plan's tiles. ``stop`` and ``done`` are for another Python thread to use meanwhile."""
+
+    cdef const int64_t[::1] row_cuts, column_cuts
+    cdef Shape shape
+    cdef Sink sink
+    cdef list threads
+    cdef volatile int stopped
+
+    def __init__(self, Shape shape, row_cuts, column_cuts, list workers, Sink sink not None):
+        self.shape = shape
+        self.row_cuts = row_cuts
+        self.column_cuts = column_cuts
+        self.sink = sink
+        self.threads = []
+        size = np.diff(row_cuts).max(initial=0)
+        if shape != PAIRED:
+            size *= np.diff(column_cuts).max(initial=0)
+        cdef Thread thread
+        for worker in workers:
+            thread = Thread()
+            thread.worker = worker
+            thread.worker.stop = &self.stopped
+            thread.values = np.empty(size)
+            self.threads.append(thread)
+
+    @property
+    def done(self):
+        return sum((<Thread>thread).done for thread in self.threads)
+
+    def stop(self):
+        self.stopped = 1
+
+    def run(self):
+        cdef int64_t index, n_tiles = self.row_cuts.shape[0] - 1
+        if self.shape != PAIRED:
+            n_tiles *= self.column_cuts.shape[0] - 1
+        cdef vector[PyObject*] threads
+        for thread in self.threads:
+            threads.push_back(<PyObject*>thread)
+        cdef int n_threads = <int>threads.size()
+        if n_threads == 1:  # a small job runs on the caller's thread, where no team may be left
+            with nogil:
+                for index in range(n_tiles):
+                    self.run_tile(n_tiles - 1 - index, <Thread>threads[0])
+            return
+        # Plans put large trees last. Starting there leaves small tiles to even out the finish.
+        for index in prange(n_tiles, nogil=True, schedule="dynamic", num_threads=n_threads):
+            self.run_tile(n_tiles - 1 - index, <Thread>threads[threadid()])
+
+    cdef int run_tile(self, int64_t index, Thread thread) except -1 nogil:
+        # Successive tiles share their columns, so a worker can keep what it built for them.
+        cdef int64_t n_strips = self.row_cuts.shape[0] - 1
+        cdef int64_t strip = index % n_strips, band = index // n_strips
+        cdef Py_ssize_t row
+        cdef Tile tile
+        tile.shape = self.shape
+        tile.row_start, tile.row_stop = self.row_cuts[strip], self.row_cuts[strip + 1]
+        if self.shape == PAIRED:
+            tile.column_start, tile.column_stop = tile.row_start, tile.row_stop
+        else:
+            tile.column_start, tile.column_stop = self.column_cuts[band], self.column_cuts[band + 1]
+        if self.stopped or columns_needed(&tile, tile.row_stop - 1) == 0:
+            return 0
+        thread.worker.compute(&tile, thread.values)
+        if self.stopped:  # the tile may be unfinished
+            return 0
+        self.sink.write(&tile, thread.values)
+        for row in range(tile.row_start, tile.row_stop):
+            thread.done += 1 if self.shape == PAIRED else columns_needed(&tile, row)
+        return 0

@@ -1,0 +1,214 @@
+"""A collection of trees as flat arrays with interned labels."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, SupportsIndex, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._core.flat import Builder, sizes_nest
+from .tree import Forest, Item, Tree, TreeLike, as_item, from_postorder, scan
+
+_PICKLE_VERSION = 1
+
+Indices = NDArray[np.int64]
+
+
+class Flat(NamedTuple):
+    """The items' nodes in postorder, one item after another. The core trusts these arrays."""
+
+    vocabulary: tuple[Hashable, ...]  # each label that occurs, once
+    labels: NDArray[np.int32]  # per node: an index into the vocabulary
+    sizes: NDArray[np.int32]  # per node: the nodes in its subtree
+    offsets: Indices  # per item: its first node; then the end
+    weights: NDArray[np.float64] | None  # per node, NaN for none
+
+    def nodes_of(self, items: Indices) -> Indices:
+        """The nodes of the given items, in their order."""
+        counts = self.offsets[items + 1] - self.offsets[items]
+        shifts = self.offsets[items + 1] - np.cumsum(counts)
+        return np.arange(counts.sum()) + np.repeat(shifts, counts)
+
+    def take(self, items: Indices) -> Flat:
+        nodes = self.nodes_of(items)
+        used, labels = np.unique(self.labels[nodes], return_inverse=True)
+        return Flat(
+            tuple(self.vocabulary[label] for label in used.tolist()),
+            labels.astype(np.int32),
+            self.sizes[nodes],
+            starts(self.offsets[items + 1] - self.offsets[items]),
+            None if self.weights is None else self.weights[nodes],
+        )
+
+
+def starts(counts: Sequence[int] | NDArray[np.integer]) -> Indices:
+    """Where each run starts, given their lengths; then the end."""
+    return np.concatenate(([0], np.cumsum(counts, dtype=np.int64)))
+
+
+def join(parts: Sequence[Flat]) -> Flat:
+    """The items of all the parts, over one vocabulary."""
+    if len(parts) <= 1:
+        return parts[0] if parts else Flat(*Builder().finish())
+    ids: dict[Hashable, int] = {}
+    labels = []
+    for part in parts:
+        renumbered = [ids.setdefault(label, len(ids)) for label in part.vocabulary]
+        labels.append(np.array(renumbered, np.int32)[part.labels])
+    weights = None
+    if any(part.weights is not None for part in parts):
+        weights = np.concatenate(
+            [np.full(len(p.labels), np.nan) if p.weights is None else p.weights for p in parts]
+        )
+    return Flat(
+        tuple(ids),
+        np.concatenate(labels),
+        np.concatenate([part.sizes for part in parts]),
+        starts(np.concatenate([np.diff(part.offsets) for part in parts])),
+        weights,
+    )
+
+
+class Corpus(Sequence[Tree | Forest]):
+    """A compact, immutable sequence of trees and forests. Build it once to use it many times.
+
+    An integer index gives a tree. A slice, a list of indices or a mask gives another ``Corpus``.
+    """
+
+    __slots__ = ("_classes", "_flat")
+    _flat: Flat
+    _classes: tuple[Any, ...] | None
+
+    def __init__(self, trees: Iterable[TreeLike] = (), classes: Iterable[Any] | None = None):
+        if isinstance(trees, Corpus):
+            self._set(trees._flat, trees._classes if classes is None else classes)
+            return
+        require_collection(trees)
+        builder = Builder()
+        for index, tree in enumerate(trees):
+            try:
+                if isinstance(tree, str):
+                    scan(builder, tree)
+                else:
+                    builder.add(as_item(tree))
+            except (TypeError, ValueError) as error:
+                kind = TypeError if isinstance(error, TypeError) else ValueError
+                raise kind(f"item {index}: {error}") from None
+        self._set(Flat(*builder.finish()), classes)
+
+    @classmethod
+    def _from_flat(cls, flat: Flat, classes: Iterable[Any] | None = None) -> Corpus:
+        corpus = cls.__new__(cls)
+        corpus._set(flat, classes)
+        return corpus
+
+    def _set(self, flat: Flat, classes: Iterable[Any] | None) -> None:
+        self._flat = flat
+        self._classes = None if classes is None else tuple(classes)
+        if self._classes is not None and len(self._classes) != len(self):
+            raise ValueError(f"got {len(self._classes)} classes for {len(self)} trees")
+
+    @property
+    def classes(self) -> list[Any] | None:
+        """Each item's class, such as a ``class<TAB>tree`` file gives."""
+        return None if self._classes is None else list(self._classes)
+
+    @property
+    def vocabulary(self) -> tuple[Any, ...]:
+        """The distinct labels."""
+        return self._flat.vocabulary
+
+    @property
+    def sizes(self) -> Indices:
+        """Each item's number of nodes."""
+        return np.diff(self._flat.offsets)
+
+    def __len__(self) -> int:
+        return len(self._flat.offsets) - 1
+
+    def __iter__(self) -> Iterator[Tree | Forest]:
+        return map(self._item, range(len(self)))
+
+    @overload
+    def __getitem__(self, index: int) -> Tree | Forest: ...
+    @overload
+    def __getitem__(self, index: slice | Sequence[int] | NDArray[Any]) -> Corpus: ...
+    def __getitem__(self, index: Any) -> Tree | Forest | Corpus:
+        if isinstance(index, SupportsIndex) and np.ndim(index) == 0:  # type: ignore[arg-type]
+            if not -len(self) <= operator.index(index) < len(self):
+                raise IndexError(f"no item {index} in a corpus of {len(self)}")
+            return self._item(operator.index(index) % len(self))
+        items = np.arange(len(self), dtype=np.int64)[index]
+        if items.ndim != 1:
+            raise IndexError("a corpus has one dimension")
+        classes = self._classes and [self._classes[item] for item in items.tolist()]
+        return Corpus._from_flat(self._flat.take(items), classes)
+
+    def _item(self, index: int) -> Tree | Forest:
+        flat = self._flat
+        nodes = slice(flat.offsets[index], flat.offsets[index + 1])
+        weights = None
+        if flat.weights is not None:
+            weights = [None if math.isnan(w) else w for w in flat.weights[nodes].tolist()]
+        labels = [flat.vocabulary[label] for label in flat.labels[nodes].tolist()]
+        return from_postorder(labels, flat.sizes[nodes].tolist(), weights)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Corpus):
+            return NotImplemented
+        if len(self) != len(other) or self._classes != other._classes:
+            return False
+        return all(map(operator.eq, self, other))
+
+    def __repr__(self) -> str:
+        nodes, labels = len(self._flat.labels), len(self.vocabulary)
+        return f"<Corpus of {len(self):,} items, {nodes:,} nodes, {labels:,} labels>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, (_PICKLE_VERSION, *self._flat, self._classes)
+
+
+def require_collection(value: object) -> None:
+    """Refuse what iterates, or looks as if it might, but is no ordered collection of trees."""
+    if isinstance(value, str | bytes | Item):
+        raise TypeError(
+            f"expected a collection of trees, not one {type(value).__name__}; "
+            "put a single tree in a list, and load a file with treekern.read"
+        )
+    if isinstance(value, Mapping | set | frozenset):
+        raise TypeError(f"expected a list of trees, not a {type(value).__name__}")
+
+
+def _unpickle(version: int, *state: Any) -> Corpus:
+    if version != _PICKLE_VERSION:
+        raise ValueError(f"this Corpus was pickled in format {version}; upgrade treekern to read it")
+    vocabulary, labels, sizes, offsets, weights, classes = state
+    flat = Flat(
+        tuple(vocabulary),
+        np.array(labels, np.int32),
+        np.array(sizes, np.int32),
+        np.array(offsets, np.int64),
+        None if weights is None else np.array(weights, np.float64),
+    )
+    if not _is_sound(flat):
+        raise ValueError("this pickled Corpus is damaged: its arrays do not describe trees")
+    return Corpus._from_flat(flat, classes)
+
+
+def _is_sound(flat: Flat) -> bool:
+    nodes = (flat.labels.size,)
+    return bool(
+        flat.labels.shape == flat.sizes.shape == nodes
+        and (flat.weights is None or flat.weights.shape == nodes)
+        and (flat.weights is None or not ((flat.weights < 0) | np.isinf(flat.weights)).any())
+        and ((flat.labels >= 0) & (flat.labels < len(flat.vocabulary))).all()
+        and flat.offsets.ndim == 1
+        and flat.offsets[:1].tolist() == [0]
+        and flat.offsets[-1] == flat.labels.size
+        and (flat.offsets[:-1] <= flat.offsets[1:]).all()
+        and sizes_nest(flat.sizes, flat.offsets)
+    )

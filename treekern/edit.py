@@ -1,0 +1,60 @@
+"""The edit distance between ordered forests."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from ._core.small_pair import MAX_NODES, small_distance
+from .engine.costs import price
+from .engine.edit import EditRoutine
+from .engine.plan import Pool
+from .engine.renames import Vectorized
+from .measure import Distance, check_number
+from .tree import as_item
+
+__all__ = ["EditDistance", "Vectorized"]
+
+
+@dataclass(frozen=True)
+class EditDistance(Distance):
+    """The least total cost of turning one forest into another.
+
+    Each cost is a finite number that is not negative, or a callable on labels that returns one.
+    A constant ``rename`` applies to unequal labels. A callable ``rename`` is asked about equal
+    labels too; wrap it in ``Vectorized`` to be asked about two lists of labels at once.
+
+    ``normalize`` divides by the cost of deleting all of the first forest and inserting all of the
+    second, which gives a value from 0 to 1.
+    """
+
+    delete: float | Callable[[Any], float] = 1
+    insert: float | Callable[[Any], float] = 1
+    rename: float | Callable[[Any, Any], float] | Vectorized = 1
+    normalize: bool = False
+
+    def __post_init__(self) -> None:
+        for name in ("delete", "insert", "rename"):
+            cost = getattr(self, name)
+            if isinstance(cost, Vectorized) and name != "rename":
+                raise TypeError(f"only rename can be Vectorized; {name} takes one label")
+            if not callable(cost):
+                check_number(f"the {name} cost", cost)
+
+    def _routine(self, pool: Pool) -> EditRoutine:
+        return EditRoutine(pool, price(pool, self.delete, self.insert, self.rename), self.normalize)
+
+    def _pair(self, a: Any, b: Any) -> float | None:
+        delete, insert, rename = self.delete, self.insert, self.rename
+        if callable(delete) or callable(insert) or callable(rename):
+            return None
+        a, b = as_item(a), as_item(b)
+        if a._size + b._size > MAX_NODES:
+            return None
+        total = a._size * float(delete) + b._size * float(insert)
+        if total == math.inf:
+            return None
+        distance = small_distance(a, b, delete, insert, rename)
+        return min(1.0, distance / total) if self.normalize and total else distance

@@ -1,0 +1,112 @@
+"""Fills an array with a measure's values: dense, condensed or paired."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from .._core.memory import allocate
+from .._core.sinks import ArraySink
+from .._core.tiles import Shape
+from ..corpus import Indices
+from .cpu import check_workers
+from .plan import AsymmetricError, Plan, Pool, Routine
+from .run import Progress, run
+
+if TYPE_CHECKING:
+    from ..measure import Measure
+
+
+@dataclass(frozen=True)
+class Options:
+    """The keywords that every matrix function takes."""
+
+    workers: int | None = None
+    dtype: DTypeLike | None = None
+    out: NDArray[Any] | None = None
+    progress: Progress = False
+
+    def __post_init__(self) -> None:
+        check_workers(self.workers)
+
+    def array(self, *shape: int) -> NDArray[Any]:
+        out = self.out
+        if out is None:
+            dtype = _supported(np.dtype(np.float64 if self.dtype is None else self.dtype))
+            return allocate(shape, dtype, f"a {dtype} result of shape {shape}")
+        if not isinstance(out, np.ndarray):
+            raise TypeError(f"out must be a NumPy array, not {type(out).__name__}")
+        if out.shape != shape:
+            raise ValueError(f"out has the shape {out.shape}, and the result has {shape}")
+        if self.dtype is not None and np.dtype(self.dtype) != out.dtype:
+            raise ValueError(f"out holds {out.dtype}, but dtype is {np.dtype(self.dtype)}")
+        if not (out.flags.writeable and out.flags.c_contiguous and out.flags.aligned):
+            raise ValueError("out must be writeable, C-contiguous and aligned")
+        _supported(out.dtype)
+        return out
+
+    def ready(self, routine: Routine) -> Routine:
+        routine.prepare(self.run_unkept)
+        return routine
+
+    def run_unkept(self, plan: Plan) -> None:
+        """Run a paired plan whose workers keep the results themselves."""
+        run(plan, _paired_sink(plan, np.empty(plan.n_pairs)), self.workers)
+
+
+_DEFAULTS = Options()
+
+
+def _supported(dtype: np.dtype[Any]) -> np.dtype[Any]:
+    if not (dtype.isnative and (dtype.kind in "iu" or dtype.char in "fd")):
+        raise ValueError(f"dtype must be float64, float32 or an integer type, not {dtype}")
+    return dtype
+
+
+def dense(measure: Measure, pool: Pool, options: Options = _DEFAULTS) -> NDArray[Any]:
+    out = options.array(len(pool.rows), len(pool.columns))
+    return fill_dense(options.ready(measure._routine(pool)), pool.rows, pool.columns, out, options)
+
+
+def fill_dense(
+    routine: Routine, rows: Indices, columns: Indices, out: NDArray[Any], options: Options
+) -> NDArray[Any]:
+    if rows is columns:
+        try:
+            return fill_triangle(routine, rows, out, options)
+        except AsymmetricError:
+            pass
+    plan = routine.plan(rows, columns, Shape.RECTANGLE)
+    row_step, column_step = (1, len(columns)) if plan.transposed else (len(columns), 1)
+    sink = ArraySink(out, plan.row_order * row_step, plan.column_order * column_step)
+    run(plan, sink, options.workers, options.progress)
+    return out
+
+
+def condensed(measure: Measure, pool: Pool, options: Options = _DEFAULTS) -> NDArray[Any]:
+    n = len(pool.rows)
+    out = options.array(n * (n - 1) // 2)
+    return fill_triangle(options.ready(measure._routine(pool)), pool.rows, out, options)
+
+
+def fill_triangle(
+    routine: Routine, items: Indices, out: NDArray[Any], options: Options
+) -> NDArray[Any]:
+    plan = routine.plan(items, items, Shape.TRIANGLE)
+    sink = ArraySink(out, plan.row_order, plan.column_order, len(items))
+    run(plan, sink, options.workers, options.progress)
+    return out
+
+
+def pairs(measure: Measure, pool: Pool, options: Options = _DEFAULTS) -> NDArray[Any]:
+    out = options.array(len(pool.rows))
+    plan = options.ready(measure._routine(pool)).plan(pool.rows, pool.columns, Shape.PAIRED)
+    run(plan, _paired_sink(plan, out), options.workers, options.progress)
+    return out
+
+
+def _paired_sink(plan: Plan, out: NDArray[Any]) -> ArraySink:
+    return ArraySink(out, plan.row_order, plan.column_order)

@@ -1,0 +1,94 @@
+"""The description of a job: which trees, in which order, cut into which tiles."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._core.tiles import Shape, Worker
+from ..corpus import Flat, Indices, join
+
+
+@dataclass(frozen=True)
+class Pool:
+    """Both inputs of a job as one flat corpus."""
+
+    flat: Flat
+    rows: Indices  # items
+    columns: Indices  # the very same array, if the two inputs are one
+    paired: bool  # only rows[k] meets columns[k]
+
+    @staticmethod
+    def of(first: Flat, second: Flat, paired: bool) -> Pool:
+        n, m = len(first.offsets) - 1, len(second.offsets) - 1
+        if paired and n != m:
+            raise ValueError(f"pairing needs collections of one length, not {n} and {m}")
+        rows = np.arange(n, dtype=np.int64)
+        if second is first:
+            return Pool(first, rows, rows, paired)
+        return Pool(join([first, second]), rows, np.arange(n, n + m, dtype=np.int64), paired)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Tiles never depend on the number of threads, so neither do the results."""
+
+    shape: Shape
+    row_order: Indices  # for each row of the tiles, its place in the list that was planned
+    column_order: Indices
+    row_cuts: Indices  # where each strip of rows starts; then the end
+    column_cuts: Indices  # the same for bands of columns
+    new_worker: Callable[[], Worker]
+    cells: float  # an upper estimate of the work, in steps of a few nanoseconds
+    transposed: bool = False  # the tiles' rows come from the list of columns
+
+    @property
+    def n_pairs(self) -> int:
+        n = len(self.row_order)
+        if self.shape == Shape.PAIRED:
+            return n
+        return n * (n + 1) // 2 if self.shape == Shape.TRIANGLE else n * len(self.column_order)
+
+    @property
+    def n_tiles(self) -> int:
+        bands = 1 if self.shape == Shape.PAIRED else len(self.column_cuts) - 1
+        return (len(self.row_cuts) - 1) * bands
+
+
+class AsymmetricError(ValueError):
+    """A triangle was asked of a measure whose values depend on the order of the pair."""
+
+
+class Routine(Protocol):
+    """A measure, made ready for one pool."""
+
+    def prepare(self, run: Callable[[Plan], None]) -> None:
+        """Run any jobs that must come before the first ``plan``."""
+
+    def plan(self, rows: Indices, columns: Indices, shape: Shape) -> Plan:
+        """Plan a job on some of the pool's rows and columns.
+
+        For a triangle, this or a tile may raise ``AsymmetricError``.
+        """
+
+
+def cut(
+    weights: NDArray[Any], budget: float, most: int, multiples: NDArray[Any] | None = None
+) -> Indices:
+    """Cut a list into runs of about ``budget`` weight and at most about ``most`` entries.
+
+    A run that starts at entry k is lengthened to a multiple of ``multiples[k]``.
+    """
+    ends = np.cumsum(weights, dtype=np.float64)
+    cuts = [0]
+    while (start := cuts[-1]) < len(ends):
+        limit = budget + (ends[start - 1] if start else 0)
+        length = min(max(int(ends.searchsorted(limit, "right")) - start, 1), most)
+        if multiples is not None:
+            length += -length % int(multiples[start])
+        cuts.append(min(start + length, len(ends)))
+    return np.array(cuts, np.int64)

@@ -1,0 +1,148 @@
+"""Tables of rename costs, from a user's callable."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..corpus import Flat, Indices
+from .plan import AsymmetricError
+
+_CHUNK = 1 << 22  # costs asked of a vectorised callable between two looks at the stop flag
+_ROUNDING = 1e-13  # costs this close count as symmetric, as a matrix product's may be
+
+
+@dataclass(frozen=True)
+class Vectorized:
+    """Marks a rename cost that takes two lists of labels and returns their matrix of costs."""
+
+    function: Callable[[list[Any], list[Any]], ArrayLike]
+
+    def __post_init__(self) -> None:
+        if not callable(self.function):
+            raise TypeError(f"Vectorized takes a callable, not {type(self.function).__name__}")
+
+    def __call__(self, old: Hashable, new: Hashable) -> float:
+        return float(np.asarray(self.function([old], [new]))[0, 0])
+
+
+class Table(NamedTuple):
+    """rename(a, b) = costs[row[a] + column[b]], for the label ids that it was built for."""
+
+    costs: NDArray[np.float64]
+    row: Indices
+    column: Indices
+
+    def transposed(self) -> Table:
+        return Table(self.costs, self.column, self.row)
+
+
+class Renames:
+    """Asks a callable about the label pairs of given items, once each."""
+
+    def __init__(self, flat: Flat, rename: Callable[[Any, Any], float]) -> None:
+        self._flat, self._rename = flat, rename
+        self._lock = threading.Lock()  # the user's callable need not be thread-safe
+
+    def labels_of(self, items: Indices) -> NDArray[np.int32]:
+        return np.unique(self._flat.labels[self._flat.nodes_of(items)])
+
+    def table(self, old: NDArray[np.int32], new: NDArray[np.int32]) -> Table:
+        return self._index(self._ask(old, new, lambda: False), old, new)
+
+    def tile_table(
+        self, rows: Indices, columns: Indices, mirrored: bool, stopped: Callable[[], bool]
+    ) -> Table:
+        """The table of one tile. If the tile is to be mirrored, the reverse costs must agree."""
+        old, new = self.labels_of(rows), self.labels_of(columns)
+        with self._lock:
+            costs = self._ask(old, new, stopped)
+            if mirrored:
+                reverse = self._reverse(costs, old, new, stopped)
+                if not stopped():
+                    self.require_symmetric(costs, reverse, old, new)
+        return self._index(costs, old, new)
+
+    def require_symmetric(
+        self,
+        costs: NDArray[np.float64],
+        reverse: NDArray[np.float64],
+        old: NDArray[np.int32],
+        new: NDArray[np.int32],
+    ) -> None:
+        differ = np.abs(costs - reverse.T) > _ROUNDING * costs
+        if differ.any():
+            i, j = np.unravel_index(differ.argmax(), differ.shape)
+            a, b = self._flat.vocabulary[old[i]], self._flat.vocabulary[new[j]]
+            raise AsymmetricError(
+                f"renaming {a!r} to {b!r} costs {costs[i, j]}, and the reverse {reverse[j, i]}"
+            )
+
+    def _reverse(
+        self,
+        costs: NDArray[np.float64],
+        old: NDArray[np.int32],
+        new: NDArray[np.int32],
+        stopped: Callable[[], bool],
+    ) -> NDArray[np.float64]:
+        """The costs from ``new`` to ``old``. Those among labels of both lists are known."""
+        old_shared, new_shared = np.isin(old, new), np.isin(new, old)
+        reverse = np.empty((len(new), len(old)))
+        reverse[np.ix_(new_shared, old_shared)] = costs[np.ix_(old_shared, new_shared)]
+        reverse[np.ix_(new_shared, ~old_shared)] = self._ask(
+            new[new_shared], old[~old_shared], stopped
+        )
+        reverse[~new_shared] = self._ask(new[~new_shared], old, stopped)
+        return reverse
+
+    def _ask(
+        self, old: NDArray[np.int32], new: NDArray[np.int32], stopped: Callable[[], bool]
+    ) -> NDArray[np.float64]:
+        costs = np.zeros((len(old), len(new)))
+        sources = [self._flat.vocabulary[label] for label in old.tolist()]
+        targets = [self._flat.vocabulary[label] for label in new.tolist()]
+        rename = self._rename
+        step = max(1, _CHUNK // max(1, len(new))) if isinstance(rename, Vectorized) else 1
+        for start in range(0, len(old) if len(new) else 0, step):
+            if stopped():
+                break
+            some = sources[start : start + step]
+            if isinstance(rename, Vectorized):
+                answer = rename.function(list(some), list(targets))
+            else:
+                source = some[0]
+                answer = [[rename(source, target) for target in targets]]
+            costs[start : start + step] = check_costs("rename", answer, some, targets)
+        return costs
+
+    def _index(
+        self, costs: NDArray[np.float64], old: NDArray[np.int32], new: NDArray[np.int32]
+    ) -> Table:
+        row, column = np.zeros((2, len(self._flat.vocabulary)), np.int64)
+        row[old] = np.arange(len(old)) * len(new)
+        column[new] = np.arange(len(new))
+        return Table(costs.reshape(-1), row, column)
+
+
+def check_costs(name: str, answer: ArrayLike, *axes: Sequence[Hashable]) -> NDArray[np.float64]:
+    """A callable's answers as an array, with one axis for each list of labels."""
+    costs = np.asarray(answer)
+    shape = tuple(len(labels) for labels in axes)
+    if costs.shape != shape:
+        raise ValueError(f"the {name} costs have the shape {costs.shape}, and {shape} was expected")
+    if costs.dtype.kind not in "biufO":
+        raise ValueError(f"the {name} cost must be a real number, not {costs.flat[0].item()!r}")
+    numbers = costs.astype(np.float64)  # None becomes NaN
+    sound = (numbers >= 0) & (numbers < np.inf)
+    if not sound.all():
+        place = np.unravel_index(sound.argmin(), shape)
+        labels = ", ".join(repr(axis[k]) for axis, k in zip(axes, place, strict=True))
+        raise ValueError(
+            f"a cost must be finite and not negative, but {name}({labels}) is {costs[place]}"
+        )
+    return numbers

@@ -1,0 +1,79 @@
+"""Runs a plan, with a progress report, and stops it on Ctrl-C."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeAlias
+
+from .._core.tiles import Sink, TileLoop
+from .cpu import check_workers, thread_count
+from .plan import Plan
+
+Report: TypeAlias = Callable[[int, int], object]  # (pairs done, pairs in all)
+Progress: TypeAlias = bool | Report
+
+_SMALL_JOB = 3e6  # cells: too few to pay for a thread, or to keep Ctrl-C waiting
+_POLL_SECONDS = 0.1
+
+
+def run(plan: Plan, sink: Sink, workers: int | None = None, progress: Progress = False) -> None:
+    check_workers(workers)
+    small = plan.cells < _SMALL_JOB
+    n_threads = 1 if small else max(1, min(thread_count(workers), plan.n_tiles))
+    team = [plan.new_worker() for _ in range(n_threads)]
+    loop = TileLoop(plan.shape, plan.row_cuts, plan.column_cuts, team, sink)
+    with reporter(progress) as report:
+        if small:
+            loop.run()
+        else:
+            _run_aside(loop, lambda: report(loop.done, plan.n_pairs))
+        report(loop.done, plan.n_pairs)
+
+
+def _run_aside(loop: TileLoop, poll: Callable[[], object]) -> None:
+    """Run the loop on a thread of its own, while this one stays in Python to take signals.
+
+    OpenMP's team belongs to the thread that started it and ends with that thread. So a process
+    that forks later inherits no team, which would hang it.
+    """
+    finished = threading.Event()
+    errors: list[BaseException] = []
+
+    def work() -> None:
+        try:
+            loop.run()
+        except BaseException as error:
+            errors.append(error)
+        finally:
+            finished.set()
+
+    thread = threading.Thread(target=work, name="treekern", daemon=True)
+    try:
+        thread.start()
+        while not finished.wait(_POLL_SECONDS):
+            poll()
+    finally:
+        loop.stop()
+        if thread.is_alive():
+            thread.join()
+    if errors:
+        raise errors.pop()
+
+
+@contextmanager
+def reporter(progress: Progress) -> Iterator[Report]:
+    """The user's callable, a bar on standard error, or nothing."""
+    if callable(progress):
+        yield progress
+    elif not progress:
+        yield lambda done, total: None
+    else:
+        from tqdm import tqdm
+
+        with tqdm(unit=" pairs", unit_scale=True) as bar:
+
+            def show(done: int, total: int) -> None:
+                bar.total = total
+                bar.update(done - bar.n)
+
+            yield show

@@ -1,0 +1,53 @@
+"""Reads tree files. Each format has a module, and a line in ``read``."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+
+from ..corpus import Corpus
+from ..measure import check_choice
+from .brackets import opening_bracket, read_brackets
+from .conllu import SCHEMES, looks_like_conllu, read_conllu
+from .text import FormatError, Text
+
+__all__ = ["FORMATS", "SCHEMES", "FormatError", "read"]
+
+FORMATS = ("curly", "penn", "conllu")
+
+
+def read(
+    path: str | os.PathLike[str],
+    format: str | None = None,
+    *,
+    label: str | Sequence[str] | None = None,
+    scheme: str = "plain",
+    encoding: str | None = None,
+) -> Corpus:
+    """Read every tree of a file, in order, or raise a ``FormatError`` that names the line.
+
+    format
+        ``"curly"``, ``"penn"`` or ``"conllu"``. By default the content tells.
+    label
+        For CoNLL-U: the column that labels a word, or several, which make a tuple.
+    scheme
+        For CoNLL-U: ``"plain"`` (one node a word), ``"grct"`` (relation-centred) or ``"lct"``
+        (word-centred).
+    encoding
+        The text encoding, if not UTF-8.
+    """
+    text = Text.load(path, encoding)
+    if not text.content.strip():
+        raise text.error(1, "the file is empty")
+    if format is None:
+        format = _recognise(text)
+    check_choice("format", format, FORMATS)
+    if format == "conllu":
+        return read_conllu(text, label, scheme)
+    return read_brackets(text, "{" if format == "curly" else "(")
+
+
+def _recognise(text: Text) -> str:
+    if looks_like_conllu(text):
+        return "conllu"
+    return "curly" if opening_bracket(text) == "{" else "penn"

@@ -1,0 +1,35 @@
+"""From a list of heads to an ordered tree."""
+
+from collections.abc import Callable, Sequence
+
+from ..tree import Tree
+
+# Makes a word's subtree, from its index and the subtrees of its dependents before and after it.
+Encode = Callable[[int, list[Tree], list[Tree]], Tree]
+
+
+class HeadError(ValueError):
+    """args are (cause, index of the word at fault)."""
+
+
+def from_heads(heads: Sequence[int], encode: Encode) -> list[Tree]:
+    """One tree for each word whose head is -1. Every word is in one of them."""
+    dependents: list[list[int]] = [[] for _ in range(len(heads) + 1)]  # the last holds the roots
+    for word, head in enumerate(heads):
+        if not -1 <= head < len(heads):
+            raise HeadError("is not in the sentence", word)
+        dependents[head].append(word)
+    order = list(dependents[-1])
+    for word in order:  # grows as it goes: each word comes after its head
+        order.extend(dependents[word])
+    if len(order) < len(heads):
+        word = min(set(range(len(heads))).difference(order))
+        for _ in heads:  # this word may only hang from the cycle
+            word = heads[word]
+        raise HeadError("leads round a cycle, and never to a root", word)
+    built: dict[int, Tree] = {}
+    for word in reversed(order):
+        before = [built.pop(other) for other in dependents[word] if other < word]
+        after = [built.pop(other) for other in dependents[word] if other > word]
+        built[word] = encode(word, before, after)
+    return [built[root] for root in dependents[-1]]

@@ -1,0 +1,52 @@
+"""What the matrix functions need from a measure."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from numbers import Real
+from typing import Any
+
+from .corpus import Corpus
+from .engine.plan import Pool, Routine
+
+
+class Measure:
+    """An immutable description of what to compute. A subclass supplies a ``Routine``."""
+
+    def _corpus(self, items: Iterable[Any]) -> Corpus:
+        """The trees that this measure compares for the given items."""
+        if isinstance(items, Measure):
+            raise TypeError(f"expected trees, not {items!r}; pass it as measure= or kernel=")
+        return Corpus(items)
+
+    def _routine(self, pool: Pool) -> Routine:
+        raise NotImplementedError
+
+    def _pool(self, rows: Iterable[Any], columns: Iterable[Any], *, paired: bool = False) -> Pool:
+        first = self._corpus(rows)._flat
+        return Pool.of(first, first if columns is rows else self._corpus(columns)._flat, paired)
+
+
+class Distance(Measure):
+    """A measure that is small for similar trees."""
+
+    def _pair(self, a: Any, b: Any) -> float | None:
+        """The distance, if there is a quicker way to it than a job of one pair."""
+        return None
+
+
+def check_number(name: str, value: object, *, most: float = math.inf, zero: bool = True) -> None:
+    """Refuse a parameter that is not a finite number from 0 to ``most``."""
+    if not isinstance(value, Real):
+        raise TypeError(f"{name} must be a number, not {type(value).__name__}")
+    number = float(value)
+    if not (math.isfinite(number) and 0 <= number <= most and (zero or number > 0)):
+        lower = "not negative" if zero else "above 0"
+        upper = "finite" if most == math.inf else f"at most {most:g}"
+        raise ValueError(f"{name} must be {upper} and {lower}, not {value!r}")
+
+
+def check_choice(name: str, value: object, choices: Iterable[str]) -> None:
+    if value not in tuple(choices):
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")

@@ -1,0 +1,164 @@
+"""Distances and kernels, for one pair or for every pair.
+
+The matrix functions share these keywords:
+
+workers
+    The number of threads. By default, the cores that this process may use.
+dtype
+    float64 by default, float32 or an integer type. A value that does not fit is an error.
+out
+    A C-contiguous array to fill and return.
+progress
+    ``True`` for a bar on standard error, or a callable that is given (pairs done, pairs in all).
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from .corpus import join, require_collection, starts
+from .edit import EditDistance
+from .engine.matrix import Options, condensed, dense, fill_dense, pairs
+from .engine.plan import AsymmetricError, Pool
+from .engine.run import Progress
+from .kernels import Kernel, SubsetTreeKernel
+from .measure import Distance, Measure, check_number
+
+TOLERANCE = 1e-12  # relative: how far float results may differ between paths
+_UNIT_COSTS, _SST = EditDistance(), SubsetTreeKernel()
+
+
+def distance(a: Any, b: Any, measure: Distance | None = None, cutoff: float | None = None) -> float:
+    """The distance from ``a`` to ``b``, or ``math.inf`` if it is above ``cutoff``."""
+    measure = as_distance(measure)
+    if cutoff is not None and cutoff != math.inf:
+        check_number("cutoff", cutoff)
+    value = measure._pair(a, b)
+    if value is None:
+        value = float(pairs(measure, measure._pool([a], [b], paired=True))[0])
+    return value if cutoff is None or value <= cutoff * (1 + TOLERANCE) else math.inf
+
+
+def pdist(
+    X: Iterable[Any],
+    measure: Distance | None = None,
+    *,
+    workers: int | None = None,
+    dtype: DTypeLike | None = None,
+    out: NDArray[Any] | None = None,
+    progress: Progress = False,
+) -> NDArray[Any]:
+    """The distances between all pairs, condensed in SciPy's order. Costs must be symmetric."""
+    measure = as_distance(measure)
+    try:
+        return condensed(measure, measure._pool(X, X), Options(workers, dtype, out, progress))
+    except AsymmetricError as error:
+        raise ValueError(f"pdist needs symmetric costs, but {error}; use cdist(X, X)") from None
+
+
+def cdist(
+    X: Iterable[Any],
+    Y: Iterable[Any],
+    measure: Distance | None = None,
+    *,
+    workers: int | None = None,
+    dtype: DTypeLike | None = None,
+    out: NDArray[Any] | None = None,
+    progress: Progress = False,
+) -> NDArray[Any]:
+    """The distance from each ``X[i]`` to each ``Y[j]``. It takes half the work if ``Y is X``."""
+    measure = as_distance(measure)
+    return dense(measure, measure._pool(X, Y), Options(workers, dtype, out, progress))
+
+
+def paired(
+    X: Iterable[Any],
+    Y: Iterable[Any],
+    measure: Measure | None = None,
+    *,
+    workers: int | None = None,
+    dtype: DTypeLike | None = None,
+    out: NDArray[Any] | None = None,
+    progress: Progress = False,
+) -> NDArray[Any]:
+    """The distance or kernel of ``X[i]`` and ``Y[i]``, for each ``i``."""
+    measure = as_measure(measure)
+    return pairs(measure, measure._pool(X, Y, paired=True), Options(workers, dtype, out, progress))
+
+
+def gram(
+    X: Iterable[Any],
+    Y: Iterable[Any] | None = None,
+    kernel: Kernel | None = None,
+    *,
+    workers: int | None = None,
+    dtype: DTypeLike | None = None,
+    out: NDArray[Any] | None = None,
+    progress: Progress = False,
+) -> NDArray[Any]:
+    """The kernel of each ``X[i]`` and each ``Y[j]``. ``Y`` defaults to ``X``, the kernel to SST."""
+    kernel = as_kernel(kernel)
+    pool = kernel._pool(X, X if Y is None else Y)
+    return dense(kernel, pool, Options(workers, dtype, out, progress))
+
+
+def document_gram(
+    documents: Iterable[Iterable[Any]],
+    others: Iterable[Iterable[Any]] | None = None,
+    kernel: Kernel | None = None,
+    normalize: bool = False,
+    *,
+    workers: int | None = None,
+    dtype: DTypeLike | None = None,
+    out: NDArray[Any] | None = None,
+    progress: Progress = False,
+) -> NDArray[Any]:
+    """The mean kernel over the sentence pairs of two documents, and 0 if either is empty.
+
+    A document is a collection of trees. The kernel's own ``normalize`` applies to sentences, and
+    this one to documents. The work follows the distinct subtrees, not the pairs of sentences.
+    """
+    kernel, options = as_kernel(kernel), Options(workers, dtype, out, progress)
+    require_collection(documents)
+    parts = [kernel._corpus(document)._flat for document in documents]
+    rows = columns = np.arange(len(parts), dtype=np.int64)
+    if others is not None and others is not documents:
+        require_collection(others)
+        parts += [kernel._corpus(document)._flat for document in others]
+        columns = np.arange(len(rows), len(parts), dtype=np.int64)
+    result = options.array(len(rows), len(columns))
+
+    sentences = join(parts)
+    routine = kernel._routine(Pool.of(sentences, sentences, paired=False))
+    routine.prepare(options.run_unkept)
+    routine.average(starts([len(part.offsets) - 1 for part in parts]))
+    if normalize:
+        routine.normalize(options.run_unkept)
+    return fill_dense(routine, rows, columns, result, options)
+
+
+def as_distance(measure: object) -> Distance:
+    if measure is None:
+        return _UNIT_COSTS
+    if isinstance(measure, Distance):
+        return measure
+    hint = "a kernel goes to gram" if isinstance(measure, Kernel) else "try EditDistance(...)"
+    raise TypeError(f"expected a distance measure, not {measure!r}; {hint}")
+
+
+def as_kernel(kernel: object) -> Kernel:
+    if kernel is None:
+        return _SST
+    if isinstance(kernel, Kernel):
+        return kernel
+    hint = "a distance goes to cdist" if isinstance(kernel, Distance) else "try SubsetTreeKernel()"
+    raise TypeError(f"expected a kernel, not {kernel!r}; {hint}")
+
+
+def as_measure(measure: object) -> Distance | Kernel:
+    return measure if isinstance(measure, Kernel) else as_distance(measure)

@@ -1,0 +1,273 @@
+"""Trees and forests. Nothing here recurses, so depth is limited only by memory."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from operator import attrgetter
+from typing import Any, TypeAlias, TypeVar
+
+from ._core.brackets import BracketError, scan_curly, scan_penn
+from ._core.flat import Builder
+
+Node = TypeVar("Node")
+
+_PICKLE_VERSION = 1
+_ESCAPES = str.maketrans({"\\": r"\\", "{": r"\{", "}": r"\}"})
+
+
+class Item:
+    """What ``Tree`` and ``Forest`` share. A tree equals the forest that holds just that tree."""
+
+    __slots__ = ("_hash", "_size")
+    _hash: int
+    _size: int
+
+    @property
+    def _roots(self) -> tuple[Tree, ...]:
+        raise NotImplementedError
+
+    def __len__(self) -> int:
+        """The number of nodes."""
+        return self._size
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Item):
+            return NotImplemented
+        if self._hash != other._hash:
+            return False
+        pending = [(self._roots, other._roots)]
+        while pending:
+            mine, theirs = pending.pop()
+            if len(mine) != len(theirs):
+                return False
+            for a, b in zip(mine, theirs, strict=True):
+                if a is not b:
+                    if (a._label, a._weight) != (b._label, b._weight):
+                        return False
+                    pending.append((a._children, b._children))
+        return True
+
+    def preorder(self) -> Iterator[Tree]:
+        """Each node before its children."""
+        pending = list(reversed(self._roots))
+        while pending:
+            node = pending.pop()
+            yield node
+            pending.extend(reversed(node._children))
+
+    def postorder(self) -> Iterator[Tree]:
+        """Each node after its children."""
+        pending, nodes = list(self._roots), []
+        while pending:
+            nodes.append(pending.pop())
+            pending.extend(nodes[-1]._children)
+        return reversed(nodes)
+
+    def __str__(self) -> str:
+        """Curly brackets, which ``parse`` reads back if the labels are strings."""
+        return self._write(lambda node: ("{" + str(node._label).translate(_ESCAPES), "}"), "")
+
+    def _write(self, around: Callable[[Tree], tuple[str, str]], between: str) -> str:
+        parts: list[str] = []
+        pending: list[Tree | str] = []
+
+        def push(siblings: tuple[Tree, ...]) -> None:
+            for index in range(len(siblings) - 1, -1, -1):
+                pending.extend((siblings[index], between if index else ""))
+
+        push(self._roots)
+        while pending:
+            entry = pending.pop()
+            if isinstance(entry, str):
+                parts.append(entry)
+            else:
+                before, after = around(entry)
+                parts.append(before)
+                pending.append(after)
+                push(entry._children)
+        return "".join(parts)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        nodes = list(self.postorder())
+        labels = [node._label for node in nodes]
+        sizes = [node._size for node in nodes]
+        weights = [node._weight for node in nodes]
+        return _unpickle, (_PICKLE_VERSION, isinstance(self, Forest), labels, sizes, weights)
+
+
+class Tree(Item):
+    """An immutable ordered tree. A label is any hashable value.
+
+    ``weight`` is the information of the node's rule in bits, for ``InformationKernel(None)``.
+    """
+
+    __slots__ = ("_children", "_label", "_weight")
+
+    def __init__(
+        self, label: Hashable, children: Iterable[TreeLike] = (), weight: float | None = None
+    ) -> None:
+        if weight is not None:
+            weight = float(weight)
+            if not 0 <= weight < math.inf:
+                raise ValueError(f"a weight must be finite and not negative, not {weight!r}")
+        self._label = label
+        self._children = trees = _roots_of(children)
+        self._weight = weight
+        self._size = 1 + sum([tree._size for tree in trees])
+        self._hash = hash((label, weight, *[tree._hash for tree in trees]))
+
+    @property
+    def label(self) -> Any:
+        return self._label
+
+    @property
+    def children(self) -> tuple[Tree, ...]:
+        return self._children
+
+    @property
+    def weight(self) -> float | None:
+        return self._weight
+
+    @property
+    def _roots(self) -> tuple[Tree, ...]:
+        return (self,)
+
+    @staticmethod
+    def from_object(
+        root: Node,
+        label: Callable[[Node], Hashable] = attrgetter("label"),
+        children: Callable[[Node], Iterable[Node] | None] = attrgetter("children"),
+    ) -> Tree:
+        """Convert any tree-like object. Each callable is called once for each node."""
+
+        def enter(node: Node) -> tuple[Node, Hashable, Iterator[Node], list[Tree]]:
+            if id(node) in on_path:
+                raise ValueError(f"not a tree: the node {label(node)!r} is its own descendant")
+            on_path.add(id(node))
+            name, below = label(node), children(node)
+            return node, name, iter(() if below is None else below), []
+
+        on_path: set[int] = set()
+        path = [enter(root)]
+        while True:
+            node, name, remaining, done = path[-1]
+            for child in remaining:
+                path.append(enter(child))
+                break
+            else:
+                path.pop()
+                on_path.remove(id(node))
+                if not path:
+                    return Tree(name, done)
+                path[-1][3].append(Tree(name, done))
+
+    def __repr__(self) -> str:
+        return self._write(_constructor, ", ")
+
+
+class Forest(Item):
+    """Several trees, or none, that count as one item. ``len`` counts their nodes."""
+
+    __slots__ = ("_trees",)
+
+    def __init__(self, trees: Iterable[TreeLike] = ()) -> None:
+        self._trees = roots = _roots_of(trees)
+        self._size = sum([tree._size for tree in roots])
+        self._hash = roots[0]._hash if len(roots) == 1 else hash(roots)
+
+    @property
+    def trees(self) -> tuple[Tree, ...]:
+        return self._trees
+
+    @property
+    def _roots(self) -> tuple[Tree, ...]:
+        return self._trees
+
+    def __repr__(self) -> str:
+        return f"Forest([{self._write(_constructor, ', ')}])"
+
+
+TreeLike: TypeAlias = Tree | Forest | str
+
+
+def parse(text: str) -> Tree | Forest:
+    """Read ``{a{b}}`` or ``(S (NP it) (VP rains))``. Several trees in a row make a ``Forest``."""
+    builder = Builder()
+    scan(builder, text)
+    vocabulary, labels, sizes, _, _ = builder.finish()
+    return from_postorder([vocabulary[label] for label in labels.tolist()], sizes.tolist())
+
+
+def scan(builder: Builder, text: str) -> None:
+    """Append the item that a bracket string holds."""
+    if not isinstance(text, str):
+        raise TypeError(f"expected a bracket string, not {type(text).__name__}")
+    text = str(text).strip()  # str(): a subclass, such as NumPy's
+    try:
+        if text.startswith("{"):
+            scan_curly(builder, text, 0, len(text))
+        elif text.startswith("("):
+            scan_penn(builder, text, 0, False)
+        else:
+            raise ValueError(f"a tree starts with '{{' or '(', unlike {text[:40]!r}")
+    except BracketError as error:
+        cause, position = error.args
+        raise ValueError(f"{cause} (character {position + 1} of {text[:40]!r})") from None
+
+
+def as_item(value: object) -> Tree | Forest:
+    if isinstance(value, Tree | Forest):
+        return value
+    if isinstance(value, str):
+        return parse(value)
+    raise TypeError(
+        f"expected a Tree, a Forest or a bracket string, not {type(value).__name__}; "
+        + (
+            "a list is a collection, and Forest(...) makes one item of it"
+            if type(value) in (list, tuple)
+            else "Tree.from_object converts other objects"
+        )
+    )
+
+
+def from_postorder(
+    labels: Sequence[Hashable], sizes: Sequence[int], weights: Sequence[float | None] | None = None
+) -> Tree | Forest:
+    """Build an item from each node's label and subtree size."""
+    roots: list[Tree] = []
+    for node, label in enumerate(labels):
+        first, missing = len(roots), sizes[node] - 1
+        while missing > 0:
+            first -= 1
+            missing -= roots[first]._size
+        roots[first:] = [Tree(label, roots[first:], None if weights is None else weights[node])]
+    return roots[0] if len(roots) == 1 else Forest(roots)
+
+
+def _roots_of(items: Iterable[TreeLike]) -> tuple[Tree, ...]:
+    if isinstance(items, str | Item):
+        raise TypeError("expected a list of trees; put a single one in a list")
+    given: tuple[Any, ...] = tuple(items)
+    for item in given:
+        if type(item) is not Tree:
+            return tuple(root for item in given for root in as_item(item)._roots)
+    return given
+
+
+def _constructor(node: Tree) -> tuple[str, str]:
+    end = ")" if node._weight is None else f", weight={node._weight!r})"
+    if node._children:
+        return f"Tree({node._label!r}, [", "]" + end
+    return f"Tree({node._label!r}", end
+
+
+def _unpickle(version: int, *state: Any) -> Tree | Forest:
+    if version != _PICKLE_VERSION:
+        raise ValueError(f"this tree was pickled in format {version}; upgrade treekern to read it")
+    is_forest, labels, sizes, weights = state
+    item = from_postorder(labels, sizes, weights)
+    return Forest([item]) if is_forest else item
