@@ -10,30 +10,50 @@
 namespace treekern {
 namespace {
 
-// One rename cost for all unequal labels.
+// Costs that no label changes.
+template <class V>
+struct UniformCosts {
+  using Cell = typename V::Cell;
+  using Cells = typename V::Cells;
+
+  static TREEKERN_INLINE void fill(const Sweep& s, const int32_t* nodes, Lanes lanes, Cells* gains) {
+    const double equal = s.costs.remove[0] + s.costs.insert[0], unequal = equal - s.costs.rename;
+    const Cells row = V::keep(V::all(Cell(unequal > 0 ? unequal : 0)), V::mask(lanes));
+    for (uint32_t r = 0, n = s.rows.n_labels; r < n; ++r) gains[r] = row;
+
+    // Equal labels are patched in, so label ids need not fit in a cell. A label that the block
+    // lacks has the index -1, and lands in the spare vector before M.
+    const int32_t* label_index = s.label_index;
+    Cell* cells = reinterpret_cast<Cell*>(gains);
+    const Cell gain = Cell(equal);
+    for (; lanes; lanes &= lanes - 1) {
+      const int lane = __builtin_ctzll(lanes);
+      cells[ptrdiff_t{label_index[nodes[lane]]} * V::kLanes + lane] = gain;
+    }
+  }
+};
+
+// Deletion and insertion by label, and one rename cost for all unequal labels.
 template <class V>
 struct ConstantRename {
   using Cell = typename V::Cell;
   using Cells = typename V::Cells;
 
   static TREEKERN_INLINE void fill(const Sweep& s, const int32_t* nodes, Lanes lanes, Cells* gains) {
-    const double* remove = s.costs.remove;
-    const int32_t* labels = s.rows.labels;
-    alignas(Cells) Cell inserts[V::kLanes];
-    for (int lane = 0; lane < V::kLanes; ++lane) inserts[lane] = Cell(s.costs.insert[nodes[lane]]);
-    const Cells insert = *reinterpret_cast<Cells*>(inserts);
+    const double *remove = s.costs.remove, *insert = s.costs.insert;
+    const int32_t *labels = s.rows.labels, *label_index = s.label_index;
+    Cells inserts;
+    for (int lane = 0; lane < V::kLanes; ++lane) inserts[lane] = Cell(insert[nodes[lane]]);
     const Cells rename = V::all(clipped(s.costs.rename));
     const auto present = V::mask(lanes);
     for (uint32_t r = 0, n = s.rows.n_labels; r < n; ++r)
-      gains[r] = V::keep(V::max(insert + Cell(remove[labels[r]]), rename) - rename, present);
+      gains[r] = V::keep(V::max(inserts + Cell(remove[labels[r]]), rename) - rename, present);
 
-    // Equal labels are few, so they are patched in. Label ids then need not fit in a cell.
-    const int32_t* label_index = s.label_index;
     Cell* cells = reinterpret_cast<Cell*>(gains);
     for (; lanes; lanes &= lanes - 1) {
       const int lane = __builtin_ctzll(lanes);
-      const int32_t r = label_index[nodes[lane]];
-      if (r >= 0) cells[size_t(r) * V::kLanes + lane] = inserts[lane] + Cell(remove[nodes[lane]]);
+      const int32_t label = nodes[lane];
+      cells[ptrdiff_t{label_index[label]} * V::kLanes + lane] = Cell(remove[label] + insert[label]);
     }
   }
 

@@ -1,7 +1,6 @@
 #include "lanes.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
 #include <limits>
 #include <numeric>
@@ -10,7 +9,7 @@ namespace treekern {
 namespace {
 
 // A block closes at this many rows: enough to share subforests, few enough to stay in the cache.
-const size_t kBlockRows = getenv("BR") ? atoi(getenv("BR")) : 128;
+constexpr size_t kBlockRows = 128;
 // Past these, a pair is left to the scalar DP, which needs less memory on deeply nested trees.
 constexpr double kMostSubforests = 1 << 20;
 constexpr size_t kMostSlotBytes = size_t{1} << 28;
@@ -60,6 +59,8 @@ void LaneTile::set_columns(const Item* columns, size_t n_columns, int vector_byt
     for (; first + n < n_columns && too_large(columns[first + n]) == skipped; ++n) {
       const int wider = std::max(cell_bytes, columns[first + n].cell_bytes);
       if ((n + 1) * wider > vector_bytes) break;
+      // A pack takes as long as its largest tree, so a far larger one starts the next.
+      if (columns[first + n].subforests > 8 * columns[first].subforests + 256) break;
       cell_bytes = wider;
     }
     packs_.push_back({Pack(columns + first, skipped ? 0 : n, vector_bytes / cell_bytes), first, n,
@@ -106,8 +107,8 @@ void LaneTile::run_block(const size_t* members, size_t n_members, int64_t diagon
   const RowProgram rows = sweep.rows = block_.finish(vector_bytes_);
   for (uint32_t r = 0; r < rows.n_labels; ++r) label_index_[rows.labels[r]] = r;
   const auto lines = [&](size_t vectors) { return vectors * vector_bytes_ / sizeof(CacheLine) + 1; };
-  matched_.resize(std::max(matched_.size(), lines(rows.n_labels + rows.n_subtrees)));
-  sweep.matched = matched_.data()->bytes;
+  matched_.resize(std::max(matched_.size(), 1 + lines(rows.n_labels + rows.n_subtrees)));
+  sweep.matched = reinterpret_cast<char*>(matched_.data() + 1);
   const size_t slot_lines = lines(rows.n_rows) | 1;  // odd, so that slots fall in different cache sets
   sweep.stride = slot_lines * sizeof(CacheLine);
   const int64_t last_column = int64_t(*std::max_element(members, members + n_members)) + diagonal;

@@ -81,6 +81,7 @@ struct Costs {
   const double* table;  // rename(a, b) = table[table_row[a] + table_column[b]], or null
   const int64_t* table_row;
   const int64_t* table_column;
+  bool uniform;  // `remove` is the same for every label, and so is `insert`
 };
 
 struct Sweep {
@@ -90,7 +91,7 @@ struct Sweep {
   const int32_t* label_index;  // label id -> index in rows.labels, or -1
   char* slots;                 // the live columns of G
   size_t stride;               // bytes from one slot to the next
-  char* matched;               // M, for the current position only
+  char* matched;               // M for the current position, after one spare vector
   const volatile int* stop;
 };
 

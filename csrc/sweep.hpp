@@ -84,12 +84,14 @@ TREEKERN_INLINE void fill_column(const Sweep& s, const Column& column, const Sou
   // Along a chain the deletion stays in a register; through memory it would stall the loop.
   for (uint32_t c = 0, n = s.rows.n_chains; c < n; ++c) {
     Cells deleted = V::at(current, rows[x].shorter);
+#pragma GCC unroll 2
     for (const size_t end = x + s.rows.chains[c]; x < end; ++x) {
       const Cells inserted = V::keep(previous[x], continues);
       const Cells mapped = lefts[rows[x].left] + V::at(matched, rows[x].tree);
       out[x] = deleted = V::max(deleted, V::max(inserted, mapped));
     }
   }
+#pragma GCC unroll 2
   for (const size_t end = s.rows.n_rows; x < end; ++x) {
     const Cells deleted = V::at(current, rows[x].shorter);
     const Cells inserted = V::keep(previous[x], continues);
@@ -127,6 +129,7 @@ void sweep_pack(const Sweep& sweep) {
 template <class Cell>
 void sweep_cells(const Sweep& s) {
   if (s.costs.table) return sweep_pack<Vector<Cell>, TableRename>(s);
+  if (s.costs.uniform) return sweep_pack<Vector<Cell>, UniformCosts>(s);
   sweep_pack<Vector<Cell>, ConstantRename>(s);
 }
 

@@ -10,30 +10,29 @@ from typing import Any, NamedTuple, SupportsIndex, overload
 import numpy as np
 from numpy.typing import NDArray
 
+from ._core.arrays import Floats, Int32s, Int64s
 from ._core.flat import Builder, sizes_nest
 from .tree import Forest, Item, Tree, TreeLike, as_item, from_postorder, scan
 
 _PICKLE_VERSION = 1
-
-Indices = NDArray[np.int64]
 
 
 class Flat(NamedTuple):
     """The items' nodes in postorder, one item after another. The core trusts these arrays."""
 
     vocabulary: tuple[Hashable, ...]  # each label that occurs, once
-    labels: NDArray[np.int32]  # per node: an index into the vocabulary
-    sizes: NDArray[np.int32]  # per node: the nodes in its subtree
-    offsets: Indices  # per item: its first node; then the end
-    weights: NDArray[np.float64] | None  # per node, NaN for none
+    labels: Int32s  # per node: an index into the vocabulary
+    sizes: Int32s  # per node: the nodes in its subtree
+    offsets: Int64s  # per item: its first node; then the end
+    weights: Floats | None  # per node, NaN for none
 
-    def nodes_of(self, items: Indices) -> Indices:
+    def nodes_of(self, items: Int64s) -> Int64s:
         """The nodes of the given items, in their order."""
         counts = self.offsets[items + 1] - self.offsets[items]
         shifts = self.offsets[items + 1] - np.cumsum(counts)
         return np.arange(counts.sum()) + np.repeat(shifts, counts)
 
-    def take(self, items: Indices) -> Flat:
+    def take(self, items: Int64s) -> Flat:
         nodes = self.nodes_of(items)
         used, labels = np.unique(self.labels[nodes], return_inverse=True)
         return Flat(
@@ -45,7 +44,7 @@ class Flat(NamedTuple):
         )
 
 
-def starts(counts: Sequence[int] | NDArray[np.integer]) -> Indices:
+def starts(counts: Sequence[int] | NDArray[np.integer]) -> Int64s:
     """Where each run starts, given their lengths; then the end."""
     return np.concatenate(([0], np.cumsum(counts, dtype=np.int64)))
 
@@ -83,7 +82,9 @@ class Corpus(Sequence[Tree | Forest]):
     _flat: Flat
     _classes: tuple[Any, ...] | None
 
-    def __init__(self, trees: Iterable[TreeLike] = (), classes: Iterable[Any] | None = None):
+    def __init__(
+        self, trees: Iterable[TreeLike] = (), classes: Iterable[Any] | None = None
+    ) -> None:
         if isinstance(trees, Corpus):
             self._set(trees._flat, trees._classes if classes is None else classes)
             return
@@ -123,7 +124,7 @@ class Corpus(Sequence[Tree | Forest]):
         return self._flat.vocabulary
 
     @property
-    def sizes(self) -> Indices:
+    def sizes(self) -> Int64s:
         """Each item's number of nodes."""
         return np.diff(self._flat.offsets)
 
@@ -185,7 +186,9 @@ def require_collection(value: object) -> None:
 
 def _unpickle(version: int, *state: Any) -> Corpus:
     if version != _PICKLE_VERSION:
-        raise ValueError(f"this Corpus was pickled in format {version}; upgrade treekern to read it")
+        raise ValueError(
+            f"this Corpus was pickled in format {version}; upgrade treekern to read it"
+        )
     vocabulary, labels, sizes, offsets, weights, classes = state
     flat = Flat(
         tuple(vocabulary),

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ._core.arrays import Floats, Int32s
 from ._core.recursions import Recursion
 from ._core.subtrees import number_rules, number_subtrees
 from .corpus import Flat
@@ -132,13 +132,13 @@ class InformationKernel(Kernel):
         return Matching(recursion, keys, self.decay, may_stop=subset, bits=bits, labels=labels)
 
 
-def _inner(keys: NDArray[np.int32], flat: Flat) -> NDArray[np.int32]:
+def _inner(keys: Int32s, flat: Flat) -> Int32s:
     """The keys, with leaves matching nothing."""
     keys[flat.sizes == 1] = -1
     return keys
 
 
-def _node_bits(flat: Flat) -> NDArray[np.float64]:
+def _node_bits(flat: Flat) -> Floats:
     bits = np.where(flat.sizes == 1, 0, np.nan if flat.weights is None else flat.weights)
     if (missing := np.flatnonzero(np.isnan(bits))).size:
         label = flat.vocabulary[flat.labels[missing[0]]]

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ._core.arrays import Floats, Int32s
 from ._core.subtrees import number_rules, rules_at
 from .corpus import Corpus, Flat
 from .measure import check_number
@@ -87,9 +88,7 @@ def check_probabilities(probabilities: object) -> dict[Rule, float]:
     return dict(probabilities)
 
 
-def rule_bits(
-    flat: Flat, keys: NDArray[np.int32], probabilities: Mapping[Rule, float]
-) -> NDArray[np.float64]:
+def rule_bits(flat: Flat, keys: Int32s, probabilities: Mapping[Rule, float]) -> Floats:
     """Each node's -log2 p. Nodes with one key have one rule, and key -1 has none."""
     used, rules = _rules(flat, keys)
     bits = np.zeros(keys.max(initial=0) + 2)
@@ -103,7 +102,7 @@ def rule_bits(
     return bits[keys]
 
 
-def _rules(flat: Flat, keys: NDArray[np.int32]) -> tuple[NDArray[np.intp], list[Rule]]:
+def _rules(flat: Flat, keys: Int32s) -> tuple[NDArray[np.intp], list[Rule]]:
     """The keys in use, and the rule of each."""
     examples = np.full(keys.max(initial=0) + 2, -1, np.int64)
     examples[keys] = np.arange(len(keys))

@@ -2,13 +2,15 @@
 
 cimport cython
 from libc.float cimport DBL_MAX
-from libc.math cimport INFINITY
+from libc.math cimport INFINITY, NAN
 from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.string cimport memcmp
 from libcpp.vector cimport vector
 
 from .forest_dp cimport Costs, ForestDP, Nodes
 from .tiles cimport PAIRED, TRIANGLE, Tile, Worker, columns_needed
+
+import numpy as np
 
 
 cdef extern from "lanes.hpp" namespace "treekern" nogil:
@@ -68,6 +70,7 @@ cdef class EditWorker(Worker):
         self.remove_all, self.insert_all = costs.remove_all, costs.insert_all
         if self.remove.shape[0]:
             self.costs.remove, self.costs.insert = &self.remove[0], &self.insert[0]
+            self.costs.uniform = all(c.min() == c.max() for c in (costs.remove, costs.insert))
         self.per_tile = callable(costs.rename)
         if self.per_tile:
             self.table_for = costs.rename
@@ -94,8 +97,8 @@ cdef class EditWorker(Worker):
 
     cdef int load_table(self, const Tile* tile) except -1 with gil:
         table = self.table_for(
-            self.rows[tile.row_start:tile.row_stop],
-            self.columns[tile.column_start:tile.column_stop],
+            np.asarray(self.rows[tile.row_start:tile.row_stop]),
+            np.asarray(self.columns[tile.column_start:tile.column_stop]),
             tile.shape == TRIANGLE,
             self.is_stopped,
         )
@@ -170,11 +173,17 @@ cdef class EditWorker(Worker):
         self.items.clear()
         for k in range(tile.row_start, tile.row_stop):
             self.add_item(self.rows[k], mirrored, 0)
+        # Without a table an item is 0 from itself, which by_dp sees at once.
+        cdef bint skips_diagonal = tile.shape == TRIANGLE and not self.costs.table
+        cdef int64_t diagonal = tile.row_start - tile.column_start
         self.lanes[mirrored].run(
             self.items.data(), self.items.size(),
-            tile.row_start - tile.column_start if tile.shape == TRIANGLE else width,
+            diagonal - skips_diagonal if tile.shape == TRIANGLE else width,
             self.costs, self.remove.shape[0], self.stop, &gains[0],
         )
+        if skips_diagonal:
+            for k in range(max(0, -diagonal), min(<int64_t>self.items.size(), width - diagonal)):
+                gains[k * width + k + diagonal] = NAN
         return 0
 
     cdef double cells(self, const Tile* tile, bint mirrored) noexcept nogil:

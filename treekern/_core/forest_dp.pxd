@@ -10,6 +10,7 @@ cdef extern from "program.hpp" namespace "treekern" nogil:
         const double* table          # rename(a, b) = table[table_row[a] + table_column[b]]
         const int64_t* table_row
         const int64_t* table_column
+        bint uniform                 # remove and insert do not vary by label
 
 
 cdef struct Nodes:

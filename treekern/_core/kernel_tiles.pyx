@@ -4,6 +4,7 @@ cimport cython
 from libc.float cimport DBL_MAX
 from libc.math cimport fabs
 from libc.stdint cimport int32_t, int64_t
+from libcpp.algorithm cimport lower_bound
 from libcpp.vector cimport vector
 
 from .postings cimport KeyedNodes, Postings
@@ -24,7 +25,6 @@ cdef enum Part:
     SUMS     # per slot: this row's kernel with the subtree
     REACH    # per child of a slot: see count_partial
     POWERS   # of the decay
-    RESULTS  # per column
     N_PARTS
 
 
@@ -70,7 +70,7 @@ cdef class KernelWorker(Worker):
     cdef double[:, ::1] plain              # [Part, entry]
     cdef Wide[:, ::1] widened
     cdef double[::1] plain_stack
-    cdef Wide[::1] wide_stack
+    cdef Wide[::1] wide_stack, wide_results
     cdef int32_t[::1] last_row
     cdef int64_t[::1] touched_at           # per group: the latest pass over a row that met it
     cdef int64_t passes
@@ -93,7 +93,7 @@ cdef class KernelWorker(Worker):
         self.last_row = np.empty(room, np.int32)
         self.touched_at = np.zeros(room, np.int64)
         self.plain_stack = np.empty(2 * room + 2)
-        self.wide_stack = np.empty(1, WIDE)
+        self.wide_stack, self.wide_results = np.empty((2, room), WIDE)
         fill_powers(self.plain[<int>POWERS], self.kernel.decay)
 
     cdef int compute(self, const Tile* tile, double[::1] values) except -1 nogil:
@@ -105,11 +105,11 @@ cdef class KernelWorker(Worker):
                 return 0
             if tile.shape == PAIRED:
                 self.index_columns(row, 1)
-                self.compute_row(row, 1, &values[row - tile.row_start])
+                self.compute_row(row, 1, values, row - tile.row_start)
             else:
                 needed = columns_needed(tile, row)
                 if needed:
-                    self.compute_row(row, needed, &values[(row - tile.row_start) * width])
+                    self.compute_row(row, needed, values, (row - tile.row_start) * width)
         return 0
 
     cdef int index_columns(self, Py_ssize_t first, Py_ssize_t n) except -1 nogil:
@@ -129,26 +129,39 @@ cdef class KernelWorker(Worker):
                 return True
         return False
 
-    cdef int compute_row(self, Py_ssize_t row, Py_ssize_t n, double* values) except -1 nogil:
+    cdef int compute_row(
+        self, Py_ssize_t row, Py_ssize_t n, double[::1] values, Py_ssize_t at
+    ) except -1 nogil:
+        """Fill values[at:at + n]."""
         cdef int64_t c, document = self.rows[row]
         cdef bint in_range = not (self.tiny_columns or self.has_tiny_scale(document))
         if in_range:
-            while not sum_row(self, document, n, self.plain, self.plain_stack):
+            while not sum_row(self, document, self.plain, self.plain_stack):
                 with gil:
                     self.plain_stack = np.empty(2 * self.plain_stack.shape[0])
-            for c in range(n):
-                values[c] = self.plain[<int>RESULTS, c]
-                in_range &= values[c] <= DBL_MAX
+            in_range = self.sums_are_finite()
+        if in_range:
+            spread(self.index, self.touched, self.plain[<int>SUMS], self.plain[<int>WEIGHTS],
+                   n, values, at)
             if self.keeps_squares:
-                self.squares[document] = wide(values[0], 0)
+                self.squares[document] = wide(values[at], 0)
+                in_range = values[at] <= DBL_MAX
         if not in_range:
-            self.compute_wide_row(document, n, values)
+            self.compute_wide_row(document, n, &values[at])
         if self.keeps_squares:
-            values[0] = 0
+            values[at] = 0
         elif self.normalized:
-            for c in range(n):
+            for c in range(at, at + n):
                 values[c] = 1 if fabs(values[c] - 1) < ALMOST_ONE else values[c]
         return 0
+
+    cdef bint sums_are_finite(self) noexcept nogil:
+        cdef int32_t group, slot
+        cdef bint finite = True
+        for group in self.touched:
+            for slot in range(self.index.group_start[group], self.index.group_start[group + 1]):
+                finite &= self.plain[<int>SUMS, slot] <= DBL_MAX
+        return finite
 
     cdef int compute_wide_row(self, int64_t document, Py_ssize_t n, double* values) except -1 nogil:
         cdef Py_ssize_t c
@@ -160,11 +173,13 @@ cdef class KernelWorker(Worker):
         if not self.wide_weighed:
             weigh_postings(self, self.widened[<int>WEIGHTS])
             self.wide_weighed = True
-        while not sum_row(self, document, n, self.widened, self.wide_stack):
+        while not sum_row(self, document, self.widened, self.wide_stack):
             with gil:
                 self.wide_stack = np.empty(2 * self.wide_stack.shape[0], WIDE)
+        spread(self.index, self.touched, self.widened[<int>SUMS], self.widened[<int>WEIGHTS],
+               n, self.wide_results, 0)
         for c in range(n):
-            value = self.widened[<int>RESULTS, c]
+            value = self.wide_results[c]
             values[c] = shifted(value.mantissa, value.exponent)
         if self.keeps_squares:
             self.squares[document] = value
@@ -201,9 +216,9 @@ cdef void weigh_postings(KernelWorker worker, real[::1] weights) noexcept nogil:
 
 
 cdef int sum_row(
-    KernelWorker worker, int64_t document, Py_ssize_t n, real[:, ::1] parts, real[::1] stack
+    KernelWorker worker, int64_t document, real[:, ::1] parts, real[::1] stack
 ) except -1 nogil:
-    """Fill the first n RESULTS, or return 0 if the stack is too small."""
+    """Fill the SUMS of the groups that a row touches, or return 0 if the stack is too small."""
     cdef int64_t item
     worker.passes += 1
     worker.touched.clear()
@@ -211,8 +226,6 @@ cdef int sum_row(
         if not add_item(worker, item, stack, parts[<int>SUMS], parts[<int>REACH],
                         parts[<int>POWERS]):
             return 0
-    spread(worker.index, worker.touched, n, parts[<int>SUMS], parts[<int>WEIGHTS],
-           parts[<int>RESULTS])
     return 1
 
 
@@ -288,18 +301,21 @@ cdef inline void recurse(
 
 
 cdef void spread(
-    Postings index, vector[int32_t]& groups, Py_ssize_t n,
-    real[::1] sums, real[::1] weights, real[::1] results,
+    Postings index, vector[int32_t]& groups, real[::1] sums, real[::1] weights,
+    Py_ssize_t n, real[::1] results, Py_ssize_t at,
 ) noexcept nogil:
-    """Add each subtree's sum to those of the first n columns that hold it."""
-    cdef Py_ssize_t k, c, posting
-    for c in range(n):
+    """Add each subtree's sum to results[at + column], for the first n columns that hold it."""
+    cdef Py_ssize_t c, posting, start, end
+    cdef int32_t group
+    cdef const int32_t* columns = &index.posting_column[0]
+    for c in range(at, at + n):
         assign(&results[c], 0)
-    for k in range(<Py_ssize_t>groups.size()):
-        for posting in range(index.posting_start[groups[k]], index.posting_start[groups[k] + 1]):
-            c = index.posting_column[posting]
-            if c >= n:
-                break
+    for group in groups:
+        start, end = index.posting_start[group], index.posting_start[group + 1]
+        if columns[end - 1] >= n:
+            end = lower_bound(columns + start, columns + end, n) - columns
+        for posting in range(start, end):
+            c = at + columns[posting]
             results[c] = plus(
                 results[c], times(weights[posting], sums[index.posting_slot[posting]])
             )

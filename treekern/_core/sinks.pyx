@@ -8,6 +8,20 @@ from .tiles cimport PAIRED, TRIANGLE, Sink, Tile, columns_needed
 
 import numpy as np
 
+
+cdef extern from *:
+    """
+    #if defined(__GNUC__)
+    #define prefetch_for_write(address) __builtin_prefetch(address, 1)
+    #else
+    #define prefetch_for_write(address)
+    #endif
+    """
+    void prefetch_for_write(const void* address) nogil
+
+cdef enum:
+    AHEAD = 6  # output rows between a prefetch and its store
+
 # No value is negative, so a signed integer has the same bits as an unsigned one.
 ctypedef fused number:
     double
@@ -116,6 +130,11 @@ cdef int scatter(
             for c in range(columns_needed(tile, tile.row_start + r)):
                 store(sink, out + i + columns[c], values[r * width + c], most)
         for c in range(width):  # the mirror image, again along the rows of the output
+            if c + AHEAD < width:  # each is a short run in a page of its own
+                j = columns[c + AHEAD] * n
+                for r in range(0, height, 8):
+                    prefetch_for_write(out + j + rows[r])
+                prefetch_for_write(out + j + rows[height - 1])
             j = columns[c] * n
             for r in range(max(0, c - diagonal + 1), height):
                 out[j + rows[r]] = <number>values[r * width + c]

@@ -24,7 +24,7 @@ def small_distance(a, b, double remove, double insert, double rename):
     cdef Nodes second = Nodes(first.labels + n, first.sizes + n, m)
     cdef vector[double] removes = vector[double](len(both.ids), remove)
     cdef vector[double] inserts = vector[double](len(both.ids), insert)
-    cdef Costs costs = Costs(removes.data(), inserts.data(), rename, NULL, NULL, NULL)
+    cdef Costs costs = Costs(removes.data(), inserts.data(), rename, NULL, NULL, NULL, True)
     cdef int never = 0
     cdef double distance
     cdef ForestDP dp = idle.pop() if idle else ForestDP()

@@ -7,15 +7,13 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
+from .._core.arrays import Floats, Int32s, Int64s
 from .._core.flat import item_sums
-from ..corpus import Indices
 from .plan import AsymmetricError, Pool
 from .renames import Renames, Table, check_costs
 
-Floats: TypeAlias = NDArray[np.float64]
-TileTable: TypeAlias = Callable[[Indices, Indices, bool, Callable[[], bool]], Table]
+TileTable: TypeAlias = Callable[[Int64s, Int64s, bool, Callable[[], bool]], Table]
 
 FULL_TABLE = 1 << 24  # the most label pairs in a table for the whole job
 _SMALL_TABLE = 1 << 16  # built even for pairs that would meet few of its entries
@@ -41,7 +39,7 @@ class Costs:
             rename = forward.transposed()
         elif callable(forward):
 
-            def backward(rows: Indices, columns: Indices, *rest: Any) -> Table:
+            def backward(rows: Int64s, columns: Int64s, *rest: Any) -> Table:
                 return forward(columns, rows, *rest).transposed()
 
             rename = backward
@@ -104,7 +102,7 @@ def price(pool: Pool, delete: Any, insert: Any, rename: Any) -> Costs:
     )
 
 
-def _per_label(name: str, cost: Any, pool: Pool, used: NDArray[np.int32]) -> Floats:
+def _per_label(name: str, cost: Any, pool: Pool, used: Int32s) -> Floats:
     vocabulary = pool.flat.vocabulary
     if not callable(cost):
         return np.full(len(vocabulary), float(cost))

@@ -8,10 +8,10 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from .._core.arrays import Int64s
 from .._core.edit_tiles import EditWorker
 from .._core.flat import mirror, order_by_shape, subforests
 from .._core.tiles import Shape
-from ..corpus import Indices
 from .costs import Costs
 from .cpu import VECTOR_BYTES, instruction_set
 from .plan import Plan, Pool, cut
@@ -44,7 +44,7 @@ class EditRoutine:
     def prepare(self, run: Callable[[Plan], None]) -> None:
         pass
 
-    def plan(self, rows: Indices, columns: Indices, shape: Shape) -> Plan:
+    def plan(self, rows: Int64s, columns: Int64s, shape: Shape) -> Plan:
         if shape == Shape.PAIRED:
             return self._plan_pairs(rows, columns)
         costs, transposed = self._costs, False
@@ -69,9 +69,11 @@ class EditRoutine:
             row_cuts = cut(self._work[rows], _STRIP, _STRIP_ITEMS)
             column_cuts = cut(self._work[columns], _BAND, _BAND_ITEMS, lanes)
         worker = self._worker(costs, rows, columns, cell_bytes)
-        return Plan(shape, row_order, column_order, row_cuts, column_cuts, worker, cells, transposed)
+        return Plan(
+            shape, row_order, column_order, row_cuts, column_cuts, worker, cells, transposed
+        )
 
-    def _plan_pairs(self, rows: Indices, columns: Indices) -> Plan:
+    def _plan_pairs(self, rows: Int64s, columns: Int64s) -> Plan:
         cells = (self._subforests[:, rows] * self._subforests[:, columns]).min(axis=0) + 1
         order = np.argsort(cells, kind="stable").astype(np.int64)
         per_tile = callable(self._costs.rename)
@@ -81,22 +83,22 @@ class EditRoutine:
         return Plan(Shape.PAIRED, order, order, cuts, cuts, worker, total)
 
     def _worker(
-        self, costs: Costs, rows: Indices, columns: Indices, cell_bytes: NDArray[np.uint8]
+        self, costs: Costs, rows: Int64s, columns: Int64s, cell_bytes: NDArray[np.uint8]
     ) -> Callable[[], EditWorker]:
         options = cell_bytes, self._vector_bytes, self._normalize
         return partial(EditWorker, self._shapes, costs, rows, columns, *options)
 
-    def _order(self, items: Indices) -> Indices:
+    def _order(self, items: Int64s) -> Int64s:
         """By size and shape, so that the trees of a pack walk in step."""
         mirrored = int(self._subforests[:, items].sum(axis=1).argmin())
         return order_by_shape(self._sizes[mirrored], self._offsets, items)
 
-    def _lane_work(self, rows: Indices, columns: Indices) -> float:
+    def _lane_work(self, rows: Int64s, columns: Int64s) -> float:
         """A pack takes as long as its largest tree, however few of its lanes are filled."""
         lanes = max(1, self._vector_bytes // (2 if self._costs.whole else 8))
         return float(self._work[rows].sum() * np.sort(self._work[columns])[::-lanes].sum())
 
-    def _cell_bytes(self, costs: Costs, rows: Indices, columns: Indices) -> NDArray[np.uint8]:
+    def _cell_bytes(self, costs: Costs, rows: Int64s, columns: Int64s) -> NDArray[np.uint8]:
         """For each column, the narrowest cell that holds its gain against any row."""
         if not costs.whole:
             return np.full(len(columns), 8, np.uint8)
@@ -105,4 +107,4 @@ class EditRoutine:
         by_rows = (costs.remove_all[rows] + self._nodes[rows] * insert).max(initial=0)
         gains = np.minimum(costs.insert_all[columns] + self._nodes[columns] * remove, by_rows)
         widths = np.searchsorted(_CELL_LIMITS, np.maximum(gains, remove + insert))
-        return (1 << widths).astype(np.uint8)
+        return np.asarray(1 << widths, np.uint8)

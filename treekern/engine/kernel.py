@@ -10,17 +10,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .._core.arrays import Floats, Int32s, Int64s
 from .._core.kernel_tiles import WIDE, KernelWorker, divide_by_roots, to_wide
 from .._core.postings import KeyedNodes
 from .._core.recursions import Recursion
 from .._core.subtrees import count_children, number_subtrees
 from .._core.tiles import Shape
-from ..corpus import Flat, Indices
+from ..corpus import Flat
 from .plan import Plan, cut
 
 # Tile sides, in nodes and in documents. The band bounds each thread's index.
 _STRIP, _STRIP_ITEMS = 4_000, 64
-_BAND, _BAND_ITEMS = 64_000, 2048
+_BAND, _BAND_ITEMS = 100_000, 3000
 
 
 @dataclass(frozen=True)
@@ -28,13 +29,13 @@ class Matching:
     """What one kernel makes of a corpus."""
 
     recursion: Recursion
-    keys: NDArray[np.int32]  # per node: D is 0 unless these agree, and for -1
+    keys: Int32s  # per node: D is 0 unless these agree, and for -1
     decay: float
     may_stop: bool = True  # a fragment may end at an inner node
     mu: float = 1
     terminal: float = 1
-    bits: NDArray[np.float64] | None = None  # per node
-    labels: NDArray[np.int32] | None = None  # finer than the corpus's, if those do not fix the bits
+    bits: Floats | None = None  # per node
+    labels: Int32s | None = None  # finer than the corpus's, if those do not fix the bits
 
 
 class KernelRoutine:
@@ -57,7 +58,7 @@ class KernelRoutine:
         if self._normalize:
             self.normalize(run)
 
-    def average(self, documents: Indices) -> None:
+    def average(self, documents: Int64s) -> None:
         """From here on, compute the mean over the items of two documents."""
         counts = np.diff(documents)
         squares = to_wide(np.repeat(counts, counts).astype(np.float64) ** 2)
@@ -73,7 +74,7 @@ class KernelRoutine:
         self._normalized = True
 
     def plan(
-        self, rows: Indices, columns: Indices, shape: Shape, squares: NDArray[Any] | None = None
+        self, rows: Int64s, columns: Int64s, shape: Shape, squares: NDArray[Any] | None = None
     ) -> Plan:
         flat, matching = self._flat, self._matching
         nodes = np.diff(flat.offsets[self._documents])

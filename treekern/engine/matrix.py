@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from .._core.arrays import Int64s
 from .._core.memory import allocate
 from .._core.sinks import ArraySink
 from .._core.tiles import Shape
-from ..corpus import Indices
 from .cpu import check_workers
 from .plan import AsymmetricError, Plan, Pool, Routine
 from .run import Progress, run
@@ -72,7 +72,7 @@ def dense(measure: Measure, pool: Pool, options: Options = _DEFAULTS) -> NDArray
 
 
 def fill_dense(
-    routine: Routine, rows: Indices, columns: Indices, out: NDArray[Any], options: Options
+    routine: Routine, rows: Int64s, columns: Int64s, out: NDArray[Any], options: Options
 ) -> NDArray[Any]:
     if rows is columns:
         try:
@@ -93,7 +93,7 @@ def condensed(measure: Measure, pool: Pool, options: Options = _DEFAULTS) -> NDA
 
 
 def fill_triangle(
-    routine: Routine, items: Indices, out: NDArray[Any], options: Options
+    routine: Routine, items: Int64s, out: NDArray[Any], options: Options
 ) -> NDArray[Any]:
     plan = routine.plan(items, items, Shape.TRIANGLE)
     sink = ArraySink(out, plan.row_order, plan.column_order, len(items))

@@ -9,8 +9,9 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from .._core.arrays import Int64s
 from .._core.tiles import Shape, Worker
-from ..corpus import Flat, Indices, join
+from ..corpus import Flat, join
 
 
 @dataclass(frozen=True)
@@ -18,8 +19,8 @@ class Pool:
     """Both inputs of a job as one flat corpus."""
 
     flat: Flat
-    rows: Indices  # items
-    columns: Indices  # the very same array, if the two inputs are one
+    rows: Int64s  # items
+    columns: Int64s  # the very same array, if the two inputs are one
     paired: bool  # only rows[k] meets columns[k]
 
     @staticmethod
@@ -38,10 +39,10 @@ class Plan:
     """Tiles never depend on the number of threads, so neither do the results."""
 
     shape: Shape
-    row_order: Indices  # for each row of the tiles, its place in the list that was planned
-    column_order: Indices
-    row_cuts: Indices  # where each strip of rows starts; then the end
-    column_cuts: Indices  # the same for bands of columns
+    row_order: Int64s  # for each row of the tiles, its place in the list that was planned
+    column_order: Int64s
+    row_cuts: Int64s  # where each strip of rows starts; then the end
+    column_cuts: Int64s  # the same for bands of columns
     new_worker: Callable[[], Worker]
     cells: float  # an upper estimate of the work, in steps of a few nanoseconds
     transposed: bool = False  # the tiles' rows come from the list of columns
@@ -69,7 +70,7 @@ class Routine(Protocol):
     def prepare(self, run: Callable[[Plan], None]) -> None:
         """Run any jobs that must come before the first ``plan``."""
 
-    def plan(self, rows: Indices, columns: Indices, shape: Shape) -> Plan:
+    def plan(self, rows: Int64s, columns: Int64s, shape: Shape) -> Plan:
         """Plan a job on some of the pool's rows and columns.
 
         For a triangle, this or a tile may raise ``AsymmetricError``.
@@ -78,7 +79,7 @@ class Routine(Protocol):
 
 def cut(
     weights: NDArray[Any], budget: float, most: int, multiples: NDArray[Any] | None = None
-) -> Indices:
+) -> Int64s:
     """Cut a list into runs of about ``budget`` weight and at most about ``most`` entries.
 
     A run that starts at entry k is lengthened to a multiple of ``multiples[k]``.

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from ..corpus import Flat, Indices
+from .._core.arrays import Floats, Int32s, Int64s
+from ..corpus import Flat
 from .plan import AsymmetricError
 
 _CHUNK = 1 << 22  # costs asked of a vectorised callable between two looks at the stop flag
@@ -34,9 +35,9 @@ class Vectorized:
 class Table(NamedTuple):
     """rename(a, b) = costs[row[a] + column[b]], for the label ids that it was built for."""
 
-    costs: NDArray[np.float64]
-    row: Indices
-    column: Indices
+    costs: Floats
+    row: Int64s
+    column: Int64s
 
     def transposed(self) -> Table:
         return Table(self.costs, self.column, self.row)
@@ -49,14 +50,14 @@ class Renames:
         self._flat, self._rename = flat, rename
         self._lock = threading.Lock()  # the user's callable need not be thread-safe
 
-    def labels_of(self, items: Indices) -> NDArray[np.int32]:
+    def labels_of(self, items: Int64s) -> Int32s:
         return np.unique(self._flat.labels[self._flat.nodes_of(items)])
 
-    def table(self, old: NDArray[np.int32], new: NDArray[np.int32]) -> Table:
+    def table(self, old: Int32s, new: Int32s) -> Table:
         return self._index(self._ask(old, new, lambda: False), old, new)
 
     def tile_table(
-        self, rows: Indices, columns: Indices, mirrored: bool, stopped: Callable[[], bool]
+        self, rows: Int64s, columns: Int64s, mirrored: bool, stopped: Callable[[], bool]
     ) -> Table:
         """The table of one tile. If the tile is to be mirrored, the reverse costs must agree."""
         old, new = self.labels_of(rows), self.labels_of(columns)
@@ -70,10 +71,10 @@ class Renames:
 
     def require_symmetric(
         self,
-        costs: NDArray[np.float64],
-        reverse: NDArray[np.float64],
-        old: NDArray[np.int32],
-        new: NDArray[np.int32],
+        costs: Floats,
+        reverse: Floats,
+        old: Int32s,
+        new: Int32s,
     ) -> None:
         differ = np.abs(costs - reverse.T) > _ROUNDING * costs
         if differ.any():
@@ -85,11 +86,11 @@ class Renames:
 
     def _reverse(
         self,
-        costs: NDArray[np.float64],
-        old: NDArray[np.int32],
-        new: NDArray[np.int32],
+        costs: Floats,
+        old: Int32s,
+        new: Int32s,
         stopped: Callable[[], bool],
-    ) -> NDArray[np.float64]:
+    ) -> Floats:
         """The costs from ``new`` to ``old``. Those among labels of both lists are known."""
         old_shared, new_shared = np.isin(old, new), np.isin(new, old)
         reverse = np.empty((len(new), len(old)))
@@ -100,9 +101,7 @@ class Renames:
         reverse[~new_shared] = self._ask(new[~new_shared], old, stopped)
         return reverse
 
-    def _ask(
-        self, old: NDArray[np.int32], new: NDArray[np.int32], stopped: Callable[[], bool]
-    ) -> NDArray[np.float64]:
+    def _ask(self, old: Int32s, new: Int32s, stopped: Callable[[], bool]) -> Floats:
         costs = np.zeros((len(old), len(new)))
         sources = [self._flat.vocabulary[label] for label in old.tolist()]
         targets = [self._flat.vocabulary[label] for label in new.tolist()]
@@ -120,16 +119,14 @@ class Renames:
             costs[start : start + step] = check_costs("rename", answer, some, targets)
         return costs
 
-    def _index(
-        self, costs: NDArray[np.float64], old: NDArray[np.int32], new: NDArray[np.int32]
-    ) -> Table:
+    def _index(self, costs: Floats, old: Int32s, new: Int32s) -> Table:
         row, column = np.zeros((2, len(self._flat.vocabulary)), np.int64)
         row[old] = np.arange(len(old)) * len(new)
         column[new] = np.arange(len(new))
         return Table(costs.reshape(-1), row, column)
 
 
-def check_costs(name: str, answer: ArrayLike, *axes: Sequence[Hashable]) -> NDArray[np.float64]:
+def check_costs(name: str, answer: ArrayLike, *axes: Sequence[Hashable]) -> Floats:
     """A callable's answers as an array, with one axis for each list of labels."""
     costs = np.asarray(answer)
     shape = tuple(len(labels) for labels in axes)
@@ -141,7 +138,7 @@ def check_costs(name: str, answer: ArrayLike, *axes: Sequence[Hashable]) -> NDAr
     sound = (numbers >= 0) & (numbers < np.inf)
     if not sound.all():
         place = np.unravel_index(sound.argmin(), shape)
-        labels = ", ".join(repr(axis[k]) for axis, k in zip(axes, place, strict=True))
+        labels = ", ".join(repr(axis[int(k)]) for axis, k in zip(axes, place, strict=True))
         raise ValueError(
             f"a cost must be finite and not negative, but {name}({labels}) is {costs[place]}"
         )

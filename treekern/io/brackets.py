@@ -29,7 +29,9 @@ def read_brackets(text: Text, bracket: str) -> Corpus:
         if opening != bracket:
             raise text.error_at(start.start(), f"expected a tree in {bracket!r}, not {opening!r}")
         if len(builder) and (name is not None) != bool(classes):
-            has = "has no class, but those above do" if classes else "has a class, unlike those above"
+            has = (
+                "has no class, but those above do" if classes else "has a class, unlike those above"
+            )
             raise text.error_at(start.start(), f"this tree {has}")
         try:
             if bracket == "{":

@@ -18,7 +18,7 @@ COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "de
 SCHEMES = ("plain", "grct", "lct")
 
 # Comments, then a word's line. A second column in brackets would be the tree after a class.
-_START = re.compile(r"(?:\s*#.*\n)*\s*\d[\d.-]*(?:\t(?:[^({\n]|.*\t.*\t.*\S)| {2,}\S)")
+_START = re.compile(r"(?:\s*#.*\n)*\s*\d[\d.-]*(?:\t(?:[^({\s]|.*\t.*\t.*\S)| {2,}\S)")
 _NAMES_A_SENTENCE = re.compile(r"#\s*(sent_id|text)\s*=")
 
 

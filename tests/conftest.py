@@ -1,0 +1,53 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from treekern.engine import cpu, edit, kernel, run
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=int(os.environ.get("TREEKERN_EXAMPLES", 30)),
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(params=cpu.instruction_sets())
+def simd(request, monkeypatch):
+    """Runs a test once on each instruction set, and once on the Cython DP alone."""
+    monkeypatch.setenv("TREEKERN_SIMD", request.param)
+    return request.param
+
+
+@pytest.fixture
+def small_tiles(monkeypatch):
+    """Makes a few trees enough for many tiles and several threads."""
+    monkeypatch.setattr(run, "_SMALL_JOB", 0)
+    for module in (edit, kernel):
+        monkeypatch.setattr(module, "_STRIP_ITEMS", 2)
+        monkeypatch.setattr(module, "_BAND_ITEMS", 3)
+    monkeypatch.setattr(edit, "_PAIRED_ITEMS", 2)
+
+
+@pytest.fixture(params=[1, 2])
+def workers(request):
+    if request.param > 1:
+        request.getfixturevalue("small_tiles")
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def data():
+    if not os.environ.get("TREEKERN_DATA"):
+        pytest.skip("TREEKERN_DATA does not name the public corpora")
+    return Path(os.environ["TREEKERN_DATA"])
+
+
+@pytest.fixture(scope="session")
+def examples():
+    return Path(__file__).parent.parent / "examples"

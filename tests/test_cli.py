@@ -1,0 +1,99 @@
+import os
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+from numpy.testing import assert_array_equal
+from oracles import edit_distance
+
+import treekern as tk
+from treekern.cli import main
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch, examples):
+    monkeypatch.chdir(tmp_path)
+    for name in ("sentences.conllu", "questions.tsv"):
+        (tmp_path / name).write_bytes((examples / name).read_bytes())
+    (tmp_path / "one.trees").write_text("{root{nsubj}}\n")
+    (tmp_path / "bad.trees").write_text("{a}\n{b\n")
+    return lambda line: CliRunner().invoke(main, line.split(), catch_exceptions=False)
+
+
+def test_distance(cli):
+    assert cli("distance {a{b}} {a{c}{d}}").stdout == "2\n"
+    assert cli("distance one.trees {root} --delete 0.25").stdout == "0.25\n"
+
+
+def test_matrix_outputs(cli):
+    X = tk.read("sentences.conllu")
+    wanted = [[edit_distance(a, b) for b in X] for a in X]
+    result = cli("matrix sentences.conllu --label deprel")
+    assert (result.stdout.splitlines()[0], result.stderr) == ("0\t1\t3\t4", "")
+    for name, load in {
+        "d.NPY": np.load,
+        "d.csv": lambda path: np.loadtxt(path, delimiter=","),
+        "d.tsv": lambda path: np.loadtxt(path, delimiter="\t"),
+    }.items():
+        assert cli(f"matrix sentences.conllu -o {name}").exit_code == 0
+        assert load(name).tolist() == wanted
+    assert cli("matrix sentences.conllu --condensed --dtype uint8").stdout.split() == list("134443")
+    assert cli("matrix one.trees sentences.conllu").stdout == "4\t5\t4\t3\n"
+    assert cli("matrix --paired questions.tsv questions.tsv").stdout == "0\n" * 4
+
+
+@pytest.mark.parametrize(
+    ("options", "kernel"),
+    [
+        ("sst --leaves --decay 0.9", lambda X: tk.SubsetTreeKernel(0.9, leaves=True)),
+        ("st", lambda X: tk.SubtreeKernel()),
+        ("ptk --mu 0.2 --terminal-factor 0", lambda X: tk.PartialTreeKernel(0.4, 0.2, 0)),
+        (
+            "info --normalize",
+            lambda X: tk.InformationKernel(tk.RuleProbabilities.fit(X), normalize=True),
+        ),
+    ],
+)
+def test_kernels_lose_no_digit(cli, options, kernel):
+    cli(f"matrix questions.tsv --measure {options} -o k.tsv")
+    X = tk.read("questions.tsv")
+    assert_array_equal(np.loadtxt("k.tsv"), tk.gram(X, kernel=kernel(X)))
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("matrix bad.trees -o out.npy", "bad.trees, line 2: unbalanced"),
+        ("matrix missing.trees", "missing.trees: No such file"),
+        ("matrix one.trees -o nowhere/out.npy", "out.npy: No such file"),
+        ("matrix one.trees -o out.xlsx", "must end in"),
+        ("matrix questions.tsv -o questions.tsv", "replace an input"),
+        ("matrix questions.tsv one.trees --paired", "holds 4 trees"),
+        ("matrix one.trees --paired", "two files"),
+        ("matrix one.trees --decay 0.5", "--decay does not apply"),
+        ("matrix one.trees --delete -1", "not negative"),
+        ("matrix questions.tsv --normalize --dtype uint8 -o out.npy", "does not fit"),
+        ("distance questions.tsv {a}", "holds 4 trees"),
+        ("distance {a {a}", "never closed"),
+    ],
+)
+def test_bad_input_gets_one_line_and_leaves_no_file(cli, line, message):
+    np.save("out.npy", [7])
+    before = sorted(os.listdir())
+    result = cli(line)
+    assert result.exit_code == 1
+    assert message in result.stderr
+    assert result.stderr.count("\n") == 1
+    assert sorted(os.listdir()) == before
+    assert np.load("out.npy").tolist() == [7]
+
+
+def test_progress(cli):
+    assert "100%" in cli("matrix questions.tsv --progress").stderr
+
+
+def test_info(cli, monkeypatch):
+    monkeypatch.setenv("TREEKERN_SIMD", "scalar")
+    facts = dict(line.split(": ") for line in cli("info").stdout.splitlines())
+    assert list(facts) == ["version", "instruction set", "OpenMP", "threads"]
+    assert facts["instruction set"].startswith("scalar")

@@ -1,0 +1,152 @@
+"""The library inside a larger program: signals, forks, threads and limits on cores."""
+
+import os
+import shutil
+import subprocess
+import sys
+import textwrap
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from generate import random_trees
+from numpy.testing import assert_array_equal
+from threadpoolctl import threadpool_limits
+
+import treekern as tk
+from treekern.engine import cpu
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs fork and SIGINT")
+
+
+def python(code, **options):
+    code = "import treekern as tk\nfrom generate import *\n" + textwrap.dedent(code)
+    options = {"capture_output": True, "text": True, "timeout": 120, **options}
+    result = subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parent, **options)
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+@posix
+@pytest.mark.parametrize(
+    "call",
+    [
+        "tk.pdist(many, workers=2)",
+        "tk.pdist([chain(100_000), chain(90_000)], workers=2)",
+        "tk.distance(*random_trees(0, 2, 9000, 9000))",
+        "tk.gram([chain(200_000)])",
+        "tk.PartialTreeKernel()(star(100_000), star(100_000))",
+        "tk.pdist(distinct, tk.EditDistance(rename=lambda a, b: 1), workers=2)",
+    ],
+)
+def test_ctrl_c_stops_a_long_job_within_a_second(call):
+    delay = python(f"""
+        import os, signal, threading, time
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        many = tk.Corpus(random_trees(0, 20, 300, 300))[list(range(20)) * 100]
+        distinct = tk.Corpus(random_trees(0, 500, 30, 30, range(100_000)))
+
+        def interrupt():
+            global sent
+            while not any(thread.name == "treekern" for thread in threading.enumerate()):
+                time.sleep(0.01)
+            time.sleep(0.2)
+            sent = time.monotonic()
+            os.kill(os.getpid(), signal.SIGINT)
+
+        threading.Thread(target=interrupt, daemon=True).start()
+        try:
+            {call}
+        except KeyboardInterrupt:
+            print(time.monotonic() - sent)
+        assert tk.distance("{{a}}", "{{b}}") == 1
+    """)
+    assert float(delay) < 1
+
+
+@posix
+def test_a_fork_after_a_parallel_call():
+    output = python("""
+        import multiprocessing
+        X = tk.Corpus(random_trees(0, 400, 5, 20))
+
+        def total(workers):
+            return tk.pdist(X, workers=workers).sum(), tk.gram(X, workers=workers).sum()
+
+        before = total(2)
+        with multiprocessing.get_context("fork").Pool(2) as pool:
+            print(pool.map(total, [2, 1]) == [before, before])
+    """)
+    assert output == "True\n"
+
+
+def test_two_python_threads_at_once():
+    X = tk.Corpus(random_trees(0, 300, 5, 20))
+    trees = list(X)
+    jobs = [
+        lambda: tk.pdist(X, workers=2),
+        lambda: tk.gram(X, kernel=tk.PartialTreeKernel(), workers=2),
+        lambda: [tk.distance(a, b) for a in trees[:5] for b in trees],
+    ]
+    alone = [job() for job in jobs]
+    with ThreadPoolExecutor(4) as pool:
+        for k, result in enumerate(pool.map(lambda job: job(), jobs * 4)):
+            assert_array_equal(result, alone[k % 3])
+
+
+def test_the_import_loads_nothing_but_numpy():
+    code = """
+        import sys, numpy
+        before = set(sys.modules)
+        import treekern
+        print(*{name.partition(".")[0] for name in set(sys.modules) - before})
+    """
+    loaded = subprocess.check_output([sys.executable, "-c", textwrap.dedent(code)], text=True)
+    foreign = set(loaded.split()) - sys.stdlib_module_names - {"treekern", "numpy"}
+    assert {name for name in foreign if "cython" not in name} == set()  # Cython's shared types
+
+
+def test_an_unbuilt_source_folder_says_so(tmp_path):
+    ignored = shutil.ignore_patterns("*.so", "*.pyd", "__pycache__")
+    shutil.copytree(Path(tk.__file__).parent, tmp_path / "treekern", ignore=ignored)
+    command = [sys.executable, "-S", "-c", "import treekern"]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert "pip install -e ." in result.stderr
+
+
+def test_limits_are_read_on_each_call(monkeypatch):
+    with threadpool_limits(1, "openmp"):
+        assert cpu.thread_count() == 1
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    assert cpu.thread_count() == 1
+    assert cpu.thread_count(3) == (3 if cpu.OPENMP else 1)
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs CPU affinity")
+def test_affinity():
+    allowed = os.sched_getaffinity(0)
+    try:
+        os.sched_setaffinity(0, [min(allowed)])
+        assert cpu.thread_count() == 1
+    finally:
+        os.sched_setaffinity(0, allowed)
+
+
+def test_cgroup_quotas(tmp_path):
+    files = {
+        "membership": "0::/pod/box\n3:cpu,cpuacct:/old\n4:memory:/old\n",
+        "pod/cpu.max": "250000 100000\n",
+        "pod/box/cpu.max": "max 100000\n",
+        "cpu,cpuacct/old/cpu.cfs_quota_us": "50000\n",
+        "cpu,cpuacct/old/cpu.cfs_period_us": "100000\n",
+    }
+    for name, content in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(content)
+    assert cpu.cgroup_quotas(str(tmp_path / "membership"), str(tmp_path)) == [3, 1]
+
+
+def test_an_unknown_instruction_set(monkeypatch):
+    monkeypatch.setenv("TREEKERN_SIMD", "mmx")
+    with pytest.raises(ValueError, match="this machine runs scalar"):
+        tk.pdist(["{a}", "{b}"])

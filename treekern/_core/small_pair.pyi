@@ -1,0 +1,3 @@
+MAX_NODES: int
+
+def small_distance(a: object, b: object, remove: float, insert: float, rename: float) -> float: ...

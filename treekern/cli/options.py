@@ -1,0 +1,143 @@
+"""Options that several commands share: how to read trees, and how to compare them."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from functools import wraps
+from typing import Any, TypeAlias
+
+import click
+
+from ..corpus import Corpus
+from ..edit import EditDistance
+from ..io import FORMATS, SCHEMES, read
+from ..kernels import InformationKernel, Kernel, PartialTreeKernel, SubsetTreeKernel, SubtreeKernel
+from ..probabilities import RuleProbabilities
+from ..tree import Forest, Tree, parse
+
+Command: TypeAlias = Callable[..., Any]
+Decorator: TypeAlias = Callable[[Command], Command]
+
+MEASURES: dict[str, Any] = {
+    "edit": EditDistance,
+    "sst": SubsetTreeKernel,
+    "st": SubtreeKernel,
+    "ptk": PartialTreeKernel,
+    "info": InformationKernel,
+}
+
+
+@dataclass(frozen=True)
+class Reader:
+    settings: dict[str, Any]
+
+    def file(self, path: str) -> Corpus:
+        settings = dict(self.settings)
+        if "label" in settings:
+            settings["label"] = [name.strip() for name in settings["label"].split(",")]
+        return read(path, **settings)
+
+    def tree(self, argument: str) -> Tree | Forest:
+        """A tree in brackets, or the only tree of a file."""
+        if argument.lstrip().startswith(("{", "(")):
+            return parse(argument)
+        corpus = self.file(argument)
+        if len(corpus) != 1:
+            raise ValueError(
+                f"{argument} holds {len(corpus)} trees; use `treekern matrix` for many"
+            )
+        return corpus[0]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A measure as the command line describes it. The information kernel still needs its trees."""
+
+    settings: dict[str, Any]
+
+    def __post_init__(self) -> None:
+        allowed = {"measure", *(field.name for field in fields(MEASURES[self.name]))}
+        for option in sorted(self.settings.keys() - allowed):
+            flag = "--" + option.replace("_", "-")
+            raise ValueError(f"{flag} does not apply to --measure {self.name}")
+
+    @property
+    def name(self) -> str:
+        return str(self.settings.get("measure", "edit"))
+
+    def build(self, reference: Corpus) -> EditDistance | Kernel:
+        settings = {name: value for name, value in self.settings.items() if name != "measure"}
+        if self.name == "info":
+            settings["probabilities"] = RuleProbabilities.fit(reference)
+        measure: EditDistance | Kernel = MEASURES[self.name](**settings)
+        return measure
+
+
+def gathered(parameter: str, kind: Callable[..., Any], **options: dict[str, Any]) -> Decorator:
+    """Add options, and pass those that were given to the command as one ``kind(settings)``."""
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def gather(**arguments: Any) -> Any:
+            values = {name: arguments.pop(name) for name in options}
+            given = {name: v for name, v in values.items() if v is not None and v is not False}
+            return command(**arguments, **{parameter: kind(given)})
+
+        result: Command = gather
+        for name, settings in reversed(options.items()):
+            result = click.option("--" + name.replace("_", "-"), **settings)(result)
+        return result
+
+    return decorate
+
+
+def _choice(choices: Any, help: str) -> dict[str, Any]:
+    return {"type": click.Choice(list(choices), case_sensitive=False), "help": help}
+
+
+def _number(help: str) -> dict[str, Any]:
+    return {"type": float, "metavar": "X", "help": help}
+
+
+reader_options = gathered(
+    "reader",
+    Reader,
+    format=_choice(FORMATS, "The file format, if not the one that the content shows."),
+    label={"metavar": "COLUMNS", "help": "CoNLL-U: the label column, or several: upos,deprel."},
+    scheme=_choice(SCHEMES, "CoNLL-U: a node a word (default), relation-centred or word-centred."),
+    encoding={"metavar": "NAME", "help": "The text encoding, if not UTF-8."},
+)
+
+_EDIT = {
+    "delete": _number("edit: the cost of deleting a node [1]."),
+    "insert": _number("edit: the cost of inserting a node [1]."),
+    "rename": _number("edit: the cost of changing a label [1]."),
+    "normalize": {"is_flag": True, "help": "Scale the values to lie from 0 to 1."},
+}
+edit_options = gathered("recipe", Recipe, **_EDIT)
+measure_options = gathered(
+    "recipe",
+    Recipe,
+    measure=_choice(MEASURES, "Edit distance (default) or a kernel."),
+    **_EDIT,
+    decay=_number("Kernels: the decay, above 0 and at most 1 [0.4]."),
+    leaves={"is_flag": True, "help": "sst: count equal leaves too."},
+    mu=_number("ptk: the decay for each node [0.4]."),
+    terminal_factor=_number("ptk: the factor on leaves [1]."),
+    fragments=_choice(("subset", "subtree"), "info: which fragments count [subset]."),
+    recursion=_choice(
+        ("exact", "printed"), "info: the definition, or the paper's formula [exact]."
+    ),
+)
+
+workers_option = click.option(
+    "-j", "--workers", type=int, metavar="N", help="Threads [the cores that may be used]."
+)
+progress_option = click.option(
+    "--progress/--no-progress",
+    default=None,
+    callback=lambda context, option, value: sys.stderr.isatty() if value is None else value,
+    help="Show a progress bar [on a terminal].",
+)
