@@ -43,7 +43,8 @@ def test_numeric_classes_are_not_taken_for_conllu(read):
     assert read("1\t(a b)\n-1\t(c)\n").classes == ["1", "-1"]
 
 
-def test_only_ascii_spaces_part_words(read):
+def test_unusual_spaces(read):
+    assert read("(S\xa0(A\xa0a\xa0)\xa0b)")[0] == tk.parse("(S (A a) b)")
     assert [leaf.label for leaf in read("(S \u3000 a\xa0b)")[0].children] == ["\u3000", "a\xa0b"]
 
 

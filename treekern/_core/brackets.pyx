@@ -21,8 +21,8 @@ cdef object unescape = re.compile(r"\\([\\{}])").sub
 
 
 cdef inline bint is_space(Py_UCS4 c) noexcept:
-    # ASCII only: a no-break or ideographic space is a token in some treebanks.
-    return c == " " or "\t" <= c <= "\r"
+    # Not the ideographic space, which is a token in Japanese treebanks.
+    return c == " " or "\t" <= c <= "\r" or c == "\xa0"
 
 
 cdef inline int close_node(Builder builder, vector[Open]& opened) except -1:
@@ -104,6 +104,9 @@ def scan_penn(Builder builder not None, str text not None, Py_ssize_t at, bint t
                 close_node(builder, opened)
         elif not is_space(c):
             at = word_end(text, at)
+            # Tokenisers join the parts of one word, such as "1 1/2", with a no-break space.
+            while at < end and text[at] == "\xa0" and word_end(text, at + 1) > at + 1:
+                at = word_end(text, at + 1)
             if opened.empty() or opened.back().label < 0:
                 raise BracketError(f"text after a tree: {text[start:min(at, start + 20)]!r}", start)
             builder.add_node(builder.intern(text[start:at]), 1)
