@@ -14,10 +14,12 @@ void Block::reset(size_t most_rows) {
   forests_.assign(1, Forest{0, 0, 0, 0});
   trees_.clear();
   labels_.clear();
+  owners_.clear();
   wholes_.clear();
 }
 
-void Block::add(const Item& item) {
+void Block::add(const Item& item, uint8_t owner) {
+  owner_ = owner;
   nesting_.resize(item.n);
   tree_of_.resize(item.n);
   find_nesting(item, nesting_.data());
@@ -45,12 +47,13 @@ int32_t Block::add_prefixes(const Item& item, int32_t first, int32_t end) {
 }
 
 int32_t Block::add_tree(int32_t label, int32_t children) {
-  const size_t tree = tree_ids_.add(IdMap::pair(label, children));
-  if (tree == trees_.size()) {
-    const size_t index = label_ids_.add(label);
-    if (index == labels_.size()) labels_.push_back(label);
-    trees_.push_back({children, int32_t(index)});
+  const size_t index = label_ids_.add(IdMap::pair(owner_, label));
+  if (index == labels_.size()) {
+    labels_.push_back(label);
+    owners_.push_back(owner_);
   }
+  const size_t tree = tree_ids_.add(IdMap::pair(uint32_t(index), children));
+  if (tree == trees_.size()) trees_.push_back({children, int32_t(index)});
   return int32_t(tree);
 }
 
@@ -117,9 +120,8 @@ RowProgram Block::finish(int vector_bytes) {
   for (size_t row = 1; row < n; ++row)
     if (seen_[order_[row]]) lefts_.push_back(Offset(row * vector_bytes));
 
-  return {rows_.data(),           chains_.data(),          lefts_.data(),
-          subtrees_.data(),       labels_.data(),          uint32_t(n),
-          uint32_t(chains_.size()), uint32_t(lefts_.size()), uint32_t(subtrees_.size()),
+  return {rows_.data(), chains_.data(), lefts_.data(), subtrees_.data(), labels_.data(), owners_.data(),
+          uint32_t(n), uint32_t(chains_.size()), uint32_t(lefts_.size()), uint32_t(subtrees_.size()),
           uint32_t(labels_.size())};
 }
 

@@ -13,7 +13,8 @@ class Block {
  public:
   // Starts a block that will receive at most `most_rows` subforests.
   void reset(size_t most_rows);
-  void add(const Item& item);
+  // Trees share rows only with those of the same owner.
+  void add(const Item& item, uint8_t owner);
   size_t n_rows() const { return forests_.size(); }
 
   // The program is valid until the next reset().
@@ -42,6 +43,7 @@ class Block {
   std::vector<int32_t> wholes_;
 
   // For the item being added.
+  uint8_t owner_ = 0;
   std::vector<Nesting> nesting_;
   std::vector<int32_t> tree_of_, prefixes_;
 
@@ -56,6 +58,7 @@ class Block {
   std::vector<Offset> lefts_;
   std::vector<Subtree> subtrees_;
   std::vector<int32_t> labels_;
+  std::vector<uint8_t> owners_;
 };
 
 }  // namespace treekern

@@ -1,8 +1,8 @@
 // Cost models. Each writes gain(label, node) for every label of the row block, against the node
 // that each lane holds at one position. A gain is never negative, and is 0 in a lane with no node.
 //
-// A model sees which tree is in which lane, so its gains may depend on the pair of trees. Its
-// blocks must then hold one tree each, since merged rows share their gains.
+// Gains may depend on the pair of trees. The block must then keep its trees apart, since merged
+// rows share their gains.
 #pragma once
 
 #include "vector.hpp"
@@ -88,6 +88,47 @@ struct TableRename {
         row[lane] = Cell(gain > 0 ? gain : 0);
       }
       gains[r] = V::keep(row, present);
+    }
+  }
+};
+
+// See Traits. The cells are doubles.
+template <class V>
+struct TraitCosts {
+  using Cells = typename V::Cells;
+  using Mask = typename V::Mask;
+
+  static TREEKERN_INLINE void fill(const Sweep& s, const int32_t* nodes, Lanes lanes, Cells* gains) {
+    const Traits& by = s.costs.by;
+    Cells insert, first, second, third;
+    Mask held_by{};
+    for (int lane = 0; lane < V::kLanes; ++lane) {
+      const size_t label = nodes[lane];
+      insert[lane] = s.costs.insert[label];
+      first[lane] = by.traits[3 * label];
+      second[lane] = by.traits[3 * label + 1];
+      third[lane] = by.traits[3 * label + 2];
+      if (by.marks) held_by[lane] = s.row_marks[by.marks[label]];
+    }
+    const Mask present = V::mask(lanes);
+    const Cells one = V::all(1), discount = V::all(by.discount);
+    Cells factors[8];
+    for (int k = 0; k < 8; ++k) factors[k] = V::all(by.factors[k]);
+
+    for (uint32_t r = 0, n = s.rows.n_labels; r < n; ++r) {
+      const size_t label = s.rows.labels[r];
+      const auto same1 = first == double(by.traits[3 * label]);
+      const auto same2 = second == double(by.traits[3 * label + 1]);
+      const auto same4 = third == double(by.traits[3 * label + 2]);
+      const Cells low = same2 ? (same1 ? factors[3] : factors[2]) : (same1 ? factors[1] : factors[0]);
+      const Cells high = same2 ? (same1 ? factors[7] : factors[6]) : (same1 ? factors[5] : factors[4]);
+      const Mask row_shared = V::mask(by.marks ? s.column_marks[by.marks[label]] : 0);
+      const Mask column_shared = -(held_by >> s.rows.owners[r] & 1);
+      const Cells row_scale = V::merge(V::keep(discount, row_shared), V::keep(one, ~row_shared));
+      const Cells column_scale = V::merge(V::keep(discount, column_shared), V::keep(one, ~column_shared));
+      const double remove = s.costs.remove[label];
+      const Cells rename = (remove + insert) * (same4 ? high : low) * row_scale * column_scale;
+      gains[r] = V::keep(V::max(remove * row_scale + insert * column_scale - rename, Cells{}), present);
     }
   }
 };

@@ -76,6 +76,11 @@ void LaneTile::run(const Item* rows, size_t n_rows, int64_t diagonal, const Cost
   sweep.costs = costs;
   sweep.label_index = label_index_.data();
   sweep.stop = stop;
+  const bool apart = costs.by.marks != nullptr;
+  row_marks_.resize(apart ? n_labels : 0);
+  column_marks_.resize(apart ? n_labels : 0);
+  sweep.row_marks = row_marks_.data();
+  sweep.column_marks = column_marks_.data();
 
   order_.clear();
   for (size_t row = 0; row < n_rows; ++row) {
@@ -95,8 +100,9 @@ void LaneTile::run(const Item* rows, size_t n_rows, int64_t diagonal, const Cost
     const size_t room = std::max(2 * kBlockRows, size_t(rows[order_[first]].subforests) + 1);
     block_.reset(room);
     do {
-      block_.add(rows[order_[end++]]);
-    } while (end < order_.size() && block_.n_rows() < kBlockRows &&
+      block_.add(rows[order_[end]], apart ? uint8_t(end - first) : 0);
+    } while (++end < order_.size() && (!apart || end - first < 8 * sizeof(Lanes)) &&
+             block_.n_rows() < kBlockRows &&
              block_.n_rows() + rows[order_[end]].subforests <= room);
     run_block(&order_[first], end - first, diagonal, sweep, gains);
   }
@@ -106,6 +112,9 @@ void LaneTile::run_block(const size_t* members, size_t n_members, int64_t diagon
                          double* gains) {
   const RowProgram rows = sweep.rows = block_.finish(vector_bytes_);
   for (uint32_t r = 0; r < rows.n_labels; ++r) label_index_[rows.labels[r]] = r;
+  const int32_t* const marks = sweep.costs.by.marks;
+  for (uint32_t r = 0; marks && r < rows.n_labels; ++r)
+    row_marks_[marks[rows.labels[r]]] |= Lanes{1} << rows.owners[r];
   const auto lines = [&](size_t vectors) { return vectors * vector_bytes_ / sizeof(CacheLine) + 1; };
   matched_.resize(std::max(matched_.size(), 1 + lines(rows.n_labels + rows.n_subtrees)));
   sweep.matched = reinterpret_cast<char*>(matched_.data() + 1);
@@ -129,13 +138,26 @@ void LaneTile::run_block(const size_t* members, size_t n_members, int64_t diagon
                   cleared == kEmptySlot ? sweep.stride : sizeof(CacheLine));
 
     sweep.columns = packed.pack.program();
+    if (marks) toggle_marks(sweep.columns, marks, true);
     find_sweep(vector_bytes_)(sweep, packed.cell_bytes);
+    if (marks) toggle_marks(sweep.columns, marks, false);
     const char* result = sweep.slots + packed.pack.result_slot() * sweep.stride;
     for (size_t k = 0; k < n_members; ++k)
       widen(result + block_.whole(k), packed.cell_bytes, packed.n_items,
             gains + members[k] * n_columns_ + packed.first);
   }
   for (uint32_t r = 0; r < rows.n_labels; ++r) label_index_[rows.labels[r]] = -1;
+  for (uint32_t r = 0; marks && r < rows.n_labels; ++r) row_marks_[marks[rows.labels[r]]] = 0;
+}
+
+void LaneTile::toggle_marks(const ColumnProgram& columns, const int32_t* marks, bool on) {
+  const size_t n_lanes = vector_bytes_ / sizeof(double);
+  for (size_t p = 0; p < columns.n_positions; ++p) {
+    for (size_t lane = 0; lane < n_lanes; ++lane) {
+      Lanes& lanes = column_marks_[marks[columns.labels[p * n_lanes + lane]]];
+      lanes = on ? lanes | (columns.positions[p].nodes & Lanes{1} << lane) : 0;
+    }
+  }
 }
 
 }  // namespace treekern

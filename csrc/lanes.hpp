@@ -36,12 +36,15 @@ class LaneTile {
 
   void run_block(const size_t* members, size_t n_members, int64_t diagonal, Sweep sweep, double* gains);
 
+  void toggle_marks(const ColumnProgram& columns, const int32_t* marks, bool on);
+
   int vector_bytes_ = 0;
   size_t n_columns_ = 0;
   std::vector<Packed> packs_;
   Block block_;
   std::vector<size_t> order_;
   std::vector<int32_t> label_index_;
+  std::vector<Lanes> row_marks_, column_marks_;
   std::vector<CacheLine> slots_, matched_;
 };
 

@@ -39,6 +39,7 @@ struct RowProgram {
   const Offset* lefts;     // every distinct Row::left
   const Subtree* subtrees;
   const int32_t* labels;
+  const uint8_t* owners;  // per label: its tree, if the block keeps its trees apart; else 0
   uint32_t n_rows, n_chains, n_lefts, n_subtrees, n_labels;
 };
 
@@ -73,6 +74,16 @@ struct ColumnProgram {
   uint32_t n_positions;
 };
 
+// Renames priced by what two labels have in common:
+// rename(a, b) = (remove[a] + insert[b]) * factors[the sum of 2^k over the equal traits k].
+// A node's costs are then multiplied by `discount` if the other tree has a label with its mark.
+struct Traits {
+  const int32_t* traits;  // [label][3], or null if costs are not of this kind
+  double factors[8];
+  const int32_t* marks;  // per label, below the number of labels; null for no discount
+  double discount;
+};
+
 // Costs by label id. Integer cells need them to be whole numbers.
 struct Costs {
   const double* remove;
@@ -81,6 +92,7 @@ struct Costs {
   const double* table;  // rename(a, b) = table[table_row[a] + table_column[b]], or null
   const int64_t* table_row;
   const int64_t* table_column;
+  Traits by;
   bool uniform;  // `remove` is the same for every label, and so is `insert`
 };
 
@@ -92,6 +104,8 @@ struct Sweep {
   char* slots;                 // the live columns of G
   size_t stride;               // bytes from one slot to the next
   char* matched;               // M for the current position, after one spare vector
+  const Lanes* row_marks;      // mark -> the trees of the block that have it
+  const Lanes* column_marks;   // mark -> the lanes that have it
   const volatile int* stop;
 };
 

@@ -134,6 +134,7 @@ void sweep_cells(const Sweep& s) {
 }
 
 void sweep_any(const Sweep& s, int cell_bytes) {
+  if (s.costs.by.traits) return sweep_pack<Vector<double>, TraitCosts>(s);
   switch (cell_bytes) {
     case 1: return sweep_cells<uint8_t>(s);
     case 2: return sweep_cells<int16_t>(s);

@@ -36,4 +36,6 @@ def test_commands(name):
         result = CliRunner().invoke(main, shlex.split(line), catch_exceptions=False)
         assert result.exit_code == 0, result.stderr
         if shown:
-            assert doctest.OutputChecker().check_output(shown, result.stdout, doctest.ELLIPSIS), line
+            assert doctest.OutputChecker().check_output(shown, result.stdout, doctest.ELLIPSIS), (
+                line
+            )

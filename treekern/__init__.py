@@ -1,6 +1,7 @@
 """Exact tree edit distances and tree kernels, for one pair or a whole matrix."""
 
 from . import _built  # noqa: F401  (first, to explain an unbuilt source folder)
+from .cluster import Clustering, f_measure, kmedoids
 from .corpus import Corpus
 from .edit import EditDistance, Vectorized
 from .io import FormatError, read
@@ -12,6 +13,7 @@ from .tree import Forest, Tree, parse
 __version__ = "0.1.0"
 
 __all__ = [
+    "Clustering",
     "Corpus",
     "EditDistance",
     "Forest",
@@ -26,7 +28,9 @@ __all__ = [
     "cdist",
     "distance",
     "document_gram",
+    "f_measure",
     "gram",
+    "kmedoids",
     "paired",
     "parse",
     "pdist",

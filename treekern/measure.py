@@ -47,6 +47,6 @@ def check_number(name: str, value: object, *, most: float = math.inf, zero: bool
         raise ValueError(f"{name} must be {upper} and {lower}, not {value!r}")
 
 
-def check_choice(name: str, value: object, choices: Iterable[str]) -> None:
+def check_choice(name: str, value: object, choices: Iterable[object]) -> None:
     if value not in tuple(choices):
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")

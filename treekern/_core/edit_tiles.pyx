@@ -51,6 +51,10 @@ cdef class EditWorker(Worker):
     cdef const double[::1] remove_all, insert_all  # per item
     cdef const double[::1] table
     cdef const int64_t[::1] table_row, table_column
+    cdef const int32_t[::1] traits, marks
+    cdef double[::1] marked       # per mark: its summed costs in the row being finished, or -1
+    cdef int64_t[::1] counted     # per mark: the latest pair in which the row's share was counted
+    cdef int64_t pairs
     cdef object table_for   # called per tile, if there is no table for the whole job
     cdef bint per_tile
     cdef Costs costs
@@ -76,6 +80,8 @@ cdef class EditWorker(Worker):
             self.table_for = costs.rename
         elif isinstance(costs.rename, float):
             self.costs.rename = costs.rename
+        elif hasattr(costs.rename, "traits"):
+            self.use_traits(costs.rename)
         else:
             self.use_table(costs.rename)
         self.unit = costs.unit
@@ -84,6 +90,17 @@ cdef class EditWorker(Worker):
         self.vector_bytes = vector_bytes
         self.dp = ForestDP()
         self.packed[0] = self.packed[1] = -1
+
+    cdef int use_traits(self, by) except -1:
+        self.traits = by.traits.reshape(-1)
+        if self.traits.shape[0]:
+            self.costs.by.traits, self.costs.by.factors = &self.traits[0], by.factors
+            if by.marks is not None:
+                self.marks = by.marks
+                self.costs.by.marks, self.costs.by.discount = &self.marks[0], by.discount
+                self.marked = np.full(len(by.marks), -1.0)
+                self.counted = np.zeros(len(by.marks), np.int64)
+        return 0
 
     cdef int use_table(self, table) except -1:
         self.table, self.table_row, self.table_column = table
@@ -118,7 +135,9 @@ cdef class EditWorker(Worker):
         if tile.shape == PAIRED:
             for row in range(tile.row_start, tile.row_stop):
                 a, b = self.rows[row], self.columns[row]
-                total = self.remove_all[a] + self.insert_all[b]
+                self.mark_row(a, True)
+                total = self.total(a, b)
+                self.mark_row(a, False)
                 values[row - tile.row_start] = self.scaled(self.by_dp(a, b), total)
             return 0
 
@@ -128,15 +147,45 @@ cdef class EditWorker(Worker):
             if self.stop[0]:
                 return 0
             a, at = self.rows[row], (row - tile.row_start) * width
+            self.mark_row(a, True)
             for c in range(columns_needed(tile, row)):
                 b = self.columns[tile.column_start + c]
-                total = self.remove_all[a] + self.insert_all[b]
+                total = self.total(a, b)
                 distance = total - values[at + c]
                 # NaN, for a pair that the lanes skipped, fails this test too.
                 if not (self.vector_bytes and self.least_trusted(a, total) <= distance <= DBL_MAX):
                     distance = self.by_dp(a, b)
                 values[at + c] = self.scaled(distance, total)
+            self.mark_row(a, False)
         return 0
+
+    cdef inline void mark_row(self, int64_t a, bint on) noexcept nogil:
+        cdef int64_t node
+        cdef int32_t label
+        cdef double* marked
+        if self.costs.by.marks:
+            for node in range(self.offsets[a], self.offsets[a + 1]):
+                label = self.labels[0, node]
+                marked = &self.marked[self.marks[label]]
+                marked[0] = max(marked[0], 0.0) + self.remove[label] if on else -1
+
+    cdef inline double total(self, int64_t a, int64_t b) noexcept nogil:
+        """The cost of deleting all of the marked row a, and inserting all of b."""
+        cdef double total = self.remove_all[a] + self.insert_all[b], shared = 0
+        cdef int64_t node
+        cdef int32_t label, mark
+        if not self.costs.by.marks:
+            return total
+        self.pairs += 1
+        for node in range(self.offsets[b], self.offsets[b + 1]):
+            label = self.labels[0, node]
+            mark = self.marks[label]
+            if self.marked[mark] >= 0:
+                shared += self.insert[label]
+                if self.counted[mark] != self.pairs:
+                    self.counted[mark] = self.pairs
+                    shared += self.marked[mark]
+        return total - (1 - self.costs.by.discount) * shared
 
     cdef inline double least_trusted(self, int64_t a, double total) noexcept nogil:
         return self.rounding * (self.offsets[a + 1] - self.offsets[a] + 8) * total

@@ -103,6 +103,18 @@ def sizes_nest(const int32_t[::1] sizes, const int64_t[::1] offsets):
     return True
 
 
+def sizes_from_arities(const int32_t[::1] arities):
+    """Subtree sizes, from each node's number of children in postorder."""
+    cdef int32_t[::1] sizes = np.ones(arities.shape[0], np.int32)
+    cdef int64_t node
+    for node in range(arities.shape[0]):
+        for _ in range(arities[node]):
+            if sizes[node] > node:
+                raise ValueError("a node has more children than there are nodes before it")
+            sizes[node] += sizes[node - sizes[node]]
+    return sizes.base
+
+
 def mirror(const int32_t[::1] labels, const int32_t[::1] sizes, const int64_t[::1] offsets):
     """Return the labels and sizes of every item's mirror image."""
     cdef int32_t[::1] new_labels = np.empty(labels.shape[0], np.int32)

@@ -29,10 +29,12 @@ cdef class Side:
 
     cdef int reserve(self, Py_ssize_t n) except -1:
         self.labels, self.sizes, self.firsts, self.keyroots, self.path = np.empty((5, n), np.int32)
-        self.costs, self.below = np.empty((2, n))
+        self.costs, self.scales, self.below = np.empty((3, n))
         return 0
 
-    cdef int load(self, Nodes nodes, bint mirrored, const double* costs) except -1 nogil:
+    cdef int load(
+        self, Nodes nodes, bint mirrored, const double* costs, const Traits* by, Nodes other
+    ) except -1 nogil:
         cdef int32_t node, child, n = nodes.n
         if n >= self.labels.shape[0]:
             with gil:
@@ -46,10 +48,11 @@ cdef class Side:
                 self.labels[node] = nodes.labels[node]
                 self.sizes[node] = nodes.sizes[node]
         self.sizes[n] = n + 1
+        self.find_discounts(by, other)
 
         for node in range(n + 1):
             self.firsts[node] = node - self.sizes[node] + 1
-            self.costs[node] = costs[self.labels[node]] if node < n else 0
+            self.costs[node] = costs[self.labels[node]] * self.scales[node] if node < n else 0
             self.below[node] = 0
             child = node - 1
             while child >= self.firsts[node]:
@@ -61,6 +64,25 @@ cdef class Side:
             if self.sizes[node] > 1 and self.path[self.firsts[node]] == node:
                 self.keyroots[self.n_keyroots] = node
                 self.n_keyroots += 1
+        return 0
+
+    cdef int find_discounts(self, const Traits* by, Nodes other) except -1 nogil:
+        cdef int32_t node
+        cdef size_t mark
+        for node in range(self.n):
+            self.scales[node] = 1
+        if not by.marks:
+            return 0
+        for node in range(other.n):
+            mark = by.marks[other.labels[node]]
+            self.shared.resize(max(self.shared.size(), mark + 1))
+            self.shared[mark] = True
+        for node in range(self.n):
+            mark = by.marks[self.labels[node]]
+            if mark < self.shared.size() and self.shared[mark]:
+                self.scales[node] = by.discount
+        for node in range(other.n):
+            self.shared[by.marks[other.labels[node]]] = False
         return 0
 
 
@@ -85,8 +107,8 @@ cdef class ForestDP:
         a_left, a_mirrored = count_subforests(a.sizes, a.n)
         b_left, b_mirrored = count_subforests(b.sizes, b.n)
         cdef bint mirrored = a_mirrored * b_mirrored < a_left * b_left
-        self.a.load(a, mirrored, costs.remove)
-        self.b.load(b, mirrored, costs.insert)
+        self.a.load(a, mirrored, costs.remove, &costs.by, b)
+        self.b.load(b, mirrored, costs.insert, &costs.by, a)
         if a.n == 0 or b.n == 0:
             return self.a.below[a.n] + self.b.below[b.n]
         if (a.n + 1) * <Py_ssize_t>(b.n + 1) > self.forests.shape[0]:
@@ -108,7 +130,11 @@ cdef void start_matched(
         if stop[0]:
             return
         row, label, below = v * m, a.labels[v], a.below[v]
-        if costs.table:
+        if costs.by.traits:
+            for w in range(m):
+                rename = trait_rename(costs, label, b.labels[w])
+                matched[row + w] = rename * a.scales[v] * b.scales[w]
+        elif costs.table:
             renames = costs.table + costs.table_row[label]
             for w in range(m):
                 matched[row + w] = renames[costs.table_column[b.labels[w]]]

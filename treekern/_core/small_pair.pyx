@@ -3,6 +3,7 @@
 Setting up a matrix job takes far longer than such a pair does.
 """
 
+from libc.string cimport memset
 from libcpp.vector cimport vector
 
 from .flat cimport Builder
@@ -24,7 +25,9 @@ def small_distance(a, b, double remove, double insert, double rename):
     cdef Nodes second = Nodes(first.labels + n, first.sizes + n, m)
     cdef vector[double] removes = vector[double](len(both.ids), remove)
     cdef vector[double] inserts = vector[double](len(both.ids), insert)
-    cdef Costs costs = Costs(removes.data(), inserts.data(), rename, NULL, NULL, NULL, True)
+    cdef Costs costs
+    memset(&costs, 0, sizeof(Costs))
+    costs.remove, costs.insert, costs.rename = removes.data(), inserts.data(), rename
     cdef int never = 0
     cdef double distance
     cdef ForestDP dp = idle.pop() if idle else ForestDP()

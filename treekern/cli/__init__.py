@@ -9,7 +9,7 @@ import click
 
 from .. import __version__
 
-COMMANDS = ("distance", "matrix", "info")
+COMMANDS = ("distance", "matrix", "parse", "cluster", "style", "info")
 
 
 class Commands(click.Group):

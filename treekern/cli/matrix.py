@@ -10,11 +10,12 @@ from .options import (
     Reader,
     Recipe,
     measure_options,
+    output_option,
     progress_option,
     reader_options,
     workers_option,
 )
-from .output import check_output, whole_file, write_numbers
+from .output import check_output, destination, write_numbers
 
 DTYPES = ("float64", "float32", *(f"{u}int{bits}" for bits in (8, 16, 32, 64) for u in ("u", "")))
 
@@ -22,12 +23,7 @@ DTYPES = ("float64", "float32", *(f"{u}int{bits}" for bits in (8, 16, 32, 64) fo
 @click.command()
 @click.argument("rows")
 @click.argument("columns", required=False)
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="A .npy, .csv or .tsv file [tab-separated, on standard output].",
-)
+@output_option("A .npy, .csv or .tsv file [tab-separated, on standard output].")
 @click.option("--paired", is_flag=True, help="Compare line by line: one value for each pair.")
 @click.option("--condensed", is_flag=True, help="Only the upper triangle, in SciPy's order.")
 @click.option("--dtype", type=click.Choice(DTYPES), default="float64", metavar="TYPE",
@@ -62,7 +58,7 @@ def matrix(
         raise ValueError(f"--paired: {rows} holds {len(X)} trees, but {columns} holds {len(Y)}")
     measure = recipe.build(Y)
 
-    with whole_file(output) as file:
+    with destination(output) as file:
         if paired:
             values = pairwise.paired(X, Y, measure, **options)
         elif isinstance(measure, Kernel):

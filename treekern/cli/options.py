@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from functools import wraps
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import click
@@ -107,8 +108,26 @@ reader_options = gathered(
     format=_choice(FORMATS, "The file format, if not the one that the content shows."),
     label={"metavar": "COLUMNS", "help": "CoNLL-U: the label column, or several: upos,deprel."},
     scheme=_choice(SCHEMES, "CoNLL-U: a node a word (default), relation-centred or word-centred."),
-    encoding={"metavar": "NAME", "help": "The text encoding, if not UTF-8."},
+    encoding={"metavar": "NAME", "help": "The text encoding, if it is not recognised."},
 )
+
+column_option = click.option(
+    "--column", metavar="NAME|N", help="A table's column of text, by name or by number from 1."
+)
+header_option = click.option("--header", is_flag=True, help="Skip a table's first row.")
+encoding_option = click.option(
+    "--encoding", metavar="NAME", help="The text encoding, if it is not recognised."
+)
+seed_option = click.option(
+    "--seed", type=click.IntRange(0), default=0, metavar="N", help="For the random choices [0]."
+)
+
+
+def output_option(help: str) -> Decorator:
+    return click.option(
+        "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help=help
+    )
+
 
 _EDIT = {
     "delete": _number("edit: the cost of deleting a node [1]."),

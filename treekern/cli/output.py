@@ -1,16 +1,20 @@
-"""Writes results so that a file appears whole or not at all."""
+"""Writes the commands' results."""
 
 from __future__ import annotations
 
+import csv
+import io
+import json
 import os
-import shutil
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from numpy.typing import NDArray
+
+from ..io.whole import whole_file
 
 
 def check_output(path: Path | None, suffixes: Iterable[str], inputs: Iterable[str | None]) -> str:
@@ -25,28 +29,29 @@ def check_output(path: Path | None, suffixes: Iterable[str], inputs: Iterable[st
     return path.suffix.lower()
 
 
-@contextmanager
-def whole_file(path: Path | None) -> Iterator[BinaryIO]:
-    """A file that takes its name only if the block succeeds, or standard output for None."""
-    if path is None:
-        yield sys.stdout.buffer
-        return
-    target = path.resolve()  # write through a link, as open() would
-    draft = target.with_name(f".treekern-{os.urandom(6).hex()}.tmp")
-    try:
-        with open(draft, "xb") as file:
-            if target.exists():
-                shutil.copymode(target, draft)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    except OSError as error:
-        if error.filename in (None, str(draft)):
-            raise OSError(error.errno, error.strerror or str(error), str(path)) from None
-        raise
-    finally:
-        draft.unlink(missing_ok=True)
+def destination(path: Path | None) -> AbstractContextManager[BinaryIO]:
+    """A file that appears whole or not at all, or standard output for None."""
+    return nullcontext(sys.stdout.buffer) if path is None else whole_file(path)
+
+
+def write_table(path: Path | None, rows: Iterable[Iterable[object]]) -> None:
+    """A .csv or .tsv file for a spreadsheet, in which text stays text."""
+    table = io.StringIO()
+    separator = "," if path and path.suffix.lower() == ".csv" else "\t"
+    csv.writer(table, delimiter=separator).writerows(map(_cell, row) for row in rows)
+    with destination(path) as file:
+        file.write(table.getvalue().encode("utf-8-sig"))  # Excel needs the BOM to see UTF-8
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, str) and value.lstrip().startswith(tuple("=+-@＝＋－＠")):
+        return "'" + value
+    return number(value) if isinstance(value, float) else value
+
+
+def write_json(path: Path | None, value: object) -> None:
+    with destination(path) as file:
+        file.write(json.dumps(value, ensure_ascii=False, indent=1).encode() + b"\n")
 
 
 def number(value: float) -> str:

@@ -22,12 +22,26 @@ _DENOMINATOR = 120_000
 
 
 @dataclass(frozen=True)
+class Traits:
+    """rename(a, b) = (remove[a] + insert[b]) * factors[the sum of 2^k over the equal traits k].
+
+    A node's costs are multiplied by ``discount`` if the other item has a label with its mark.
+    Equal labels must rename for free.
+    """
+
+    traits: Int32s  # [label, 3]
+    factors: tuple[float, ...]
+    marks: Int32s | None  # per label, below the number of labels
+    discount: float
+
+
+@dataclass(frozen=True)
 class Costs:
     remove: Floats  # per label
     insert: Floats
     remove_all: Floats  # per item
     insert_all: Floats
-    rename: float | Table | TileTable
+    rename: float | Table | TileTable | Traits
     whole: bool  # every cost and sum is an exact integer
     unit: int  # the user's costs were multiplied by this
     require_symmetric: Callable[[], None]  # as far as can be told before the tiles run
@@ -100,6 +114,12 @@ def price(pool: Pool, delete: Any, insert: Any, rename: Any) -> Costs:
         unit=unit or 1,
         require_symmetric=require_symmetric,
     )
+
+
+def price_by_traits(pool: Pool, weights: Floats, traits: Traits) -> Costs:
+    """A label's weight is the cost of both deleting and inserting it."""
+    sums = item_sums(weights, pool.flat.labels, pool.flat.offsets)
+    return Costs(weights, weights, sums, sums, traits, False, 1, lambda: None)
 
 
 def _per_label(name: str, cost: Any, pool: Pool, used: Int32s) -> Floats:

@@ -26,6 +26,8 @@ def read(
 ) -> Corpus:
     """Read every tree of a file, in order, or raise a ``FormatError`` that names the line.
 
+    The file may be gzipped, and ``"-"`` is standard input.
+
     format
         ``"curly"``, ``"penn"`` or ``"conllu"``. By default the content tells.
     label
@@ -34,11 +36,17 @@ def read(
         For CoNLL-U: ``"plain"`` (one node a word), ``"grct"`` (relation-centred) or ``"lct"``
         (word-centred).
     encoding
-        The text encoding, if not UTF-8.
+        The text encoding, if it is neither UTF-8 nor marked by a BOM.
     """
-    text = Text.load(path, encoding)
-    if not text.content.strip():
-        raise text.error(1, "the file is empty")
+    return read_text(Text.load(path, encoding), format, label, scheme)
+
+
+def read_text(
+    text: Text,
+    format: str | None = None,
+    label: str | Sequence[str] | None = None,
+    scheme: str = "plain",
+) -> Corpus:
     if format is None:
         format = _recognise(text)
     check_choice("format", format, FORMATS)

@@ -33,7 +33,7 @@ class Sentence:
 
 
 def looks_like_conllu(text: Text) -> bool:
-    return text.name.lower().endswith((".conllu", ".conll")) or bool(_START.match(text.content))
+    return text.suffix in (".conllu", ".conll") or bool(_START.match(text.content))
 
 
 def read_conllu(text: Text, label: str | Sequence[str] | None, scheme: str) -> Corpus:

@@ -11,22 +11,31 @@ Encode = Callable[[int, list[Tree], list[Tree]], Tree]
 class HeadError(ValueError):
     """args are (cause, index of the word at fault)."""
 
+    def __str__(self) -> str:
+        return f"the parent of node {self.args[1]} {self.args[0]}"
 
-def from_heads(heads: Sequence[int], encode: Encode) -> list[Tree]:
-    """One tree for each word whose head is -1. Every word is in one of them."""
-    dependents: list[list[int]] = [[] for _ in range(len(heads) + 1)]  # the last holds the roots
+
+def find_dependents(heads: Sequence[int]) -> tuple[list[list[int]], list[int]]:
+    """Each word's dependents, and last the roots; and an order with heads before dependents."""
+    dependents: list[list[int]] = [[] for _ in range(len(heads) + 1)]
     for word, head in enumerate(heads):
         if not -1 <= head < len(heads):
             raise HeadError("is not in the sentence", word)
         dependents[head].append(word)
     order = list(dependents[-1])
-    for word in order:  # grows as it goes: each word comes after its head
+    for word in order:  # grows as it goes
         order.extend(dependents[word])
     if len(order) < len(heads):
         word = min(set(range(len(heads))).difference(order))
         for _ in heads:  # this word may only hang from the cycle
             word = heads[word]
         raise HeadError("leads round a cycle, and never to a root", word)
+    return dependents, order
+
+
+def from_heads(heads: Sequence[int], encode: Encode) -> list[Tree]:
+    """One tree for each word whose head is -1. Every word is in one of them."""
+    dependents, order = find_dependents(heads)
     built: dict[int, Tree] = {}
     for word in reversed(order):
         before = [built.pop(other) for other in dependents[word] if other < word]

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 
@@ -23,21 +25,69 @@ class Text:
     content: str  # every line ends in "\n" alone
 
     @staticmethod
-    def load(path: str | os.PathLike[str], encoding: str | None = None) -> Text:
+    def load(
+        path: str | os.PathLike[str], encoding: str | None = None, others: Sequence[str] = ()
+    ) -> Text:
+        """Read a file, gzipped or not, or standard input for "-".
+
+        Unless ``encoding`` is given, it is Unicode or one of the format's ``others``.
+        """
         name = os.fspath(path)
-        try:
-            with open(path, encoding=encoding or "utf-8") as file:
-                content = file.read()
-        except LookupError:
-            raise ValueError(f"unknown text encoding {encoding!r}") from None
-        except UnicodeDecodeError as error:
-            line = error.object.count(b"\n", 0, error.start) + 1
-            cause = f"this is not {error.encoding} text; save it so, or give its encoding"
-            raise FormatError(name, line, cause) from None
-        return Text(name, content.removeprefix("\ufeff"))
+        if path == "-":
+            name, data = "standard input", sys.stdin.buffer.read()
+        else:
+            with open(path, "rb") as file:
+                data = file.read()
+        if data.startswith(b"\x1f\x8b"):
+            data = _gunzip(name, data)
+        content = _decode(name, data, encoding, others).removeprefix("\ufeff")
+        text = Text(name, content.replace("\r\n", "\n").replace("\r", "\n"))
+        if "\0" in text.content:
+            cause = "this is binary data, or UTF-16 without a BOM; if so, give its encoding"
+            raise text.error_at(text.content.index("\0"), cause)
+        if not text.content or text.content.isspace():
+            raise text.error(1, "the file is empty")
+        return text
+
+    @property
+    def suffix(self) -> str:
+        return os.path.splitext(self.name.lower().removesuffix(".gz"))[1]
 
     def error(self, line: int, cause: str) -> FormatError:
         return FormatError(self.name, line, cause)
 
     def error_at(self, position: int, cause: str) -> FormatError:
         return self.error(self.content.count("\n", 0, position) + 1, cause)
+
+
+def _gunzip(name: str, data: bytes) -> bytes:
+    import gzip
+    import zlib
+
+    try:
+        return gzip.decompress(data)
+    except (OSError, EOFError, zlib.error) as error:
+        raise FormatError(name, 1, f"this gzip file is damaged: {error}") from None
+
+
+def _decode(name: str, data: bytes, encoding: str | None, others: Sequence[str]) -> str:
+    from charset_normalizer import from_bytes
+
+    if encoding is None:
+        # Trees look like noise to its text model, which matters only where encodings compete.
+        found = from_bytes(
+            data,
+            cp_isolation=["utf_8", "utf_16", "utf_32", *others],
+            threshold=0.5 if others else 1000,
+            preemptive_behaviour=False,
+        ).best()
+        if found is not None:
+            return str(found)
+    try:
+        return data.decode(encoding or "utf-8")  # without an encoding, this finds the line at fault
+    except LookupError:
+        raise ValueError(f"unknown text encoding {encoding!r}") from None
+    except UnicodeDecodeError as error:
+        tried = encoding or " or ".join(["UTF-8", *others])
+        cause = f"this is binary data, or text that is not {tried}; if so, give its encoding"
+        raise FormatError(name, data.count(b"\n", 0, error.start) + 1, cause) from None

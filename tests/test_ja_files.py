@@ -1,0 +1,158 @@
+import gzip
+
+import pytest
+
+import treekern as tk
+from treekern import ja
+
+TEXTS = ["犬が庭で吠えた。", "猫は、ゆっくりと魚を食べている。"]
+
+UNIDIC = """#! DOC\t0
+* 0 1D 0/1 -2.5
+犬\t名詞,普通名詞,一般,*,,,イヌ,犬,いぬ,イヌ,いぬ,,和\tいぬ\tB
+が\t助詞,格助詞,*,*,,,ガ,が,が,ガ,が,,和
+* 1 -1D 0/1 0.0
+走っ\t動詞,一般,*,*,五段-ラ行,連用形-促音便,ハシル,走る,走っ,ハシッ,走る,,和
+た\t助動詞,*,*,*,助動詞-タ,終止形-一般,タ,た,た,タ,た,,和
+#! SEGMENT_S x
+EOS
+EOS
+"""
+KNP = """# S-ID:1
+* 1D
++ 1D
+犬 いぬ 犬 名詞 6 普通名詞 1 * 0 * 0 NIL
+が が が 助詞 9 格助詞 1 * 0 * 0 NIL
+* -1D
++ -1D
+走った はしった 走る 動詞 2 * 0 子音動詞ラ行 10 タ形 10 NIL
+EOS
+"""
+CONLLU = """1\t犬\t犬\tNOUN\t名詞-普通名詞-一般\t_\t3\tnsubj\t_\tBunsetuBILabel=B
+2\tが\tが\tADP\t助詞-格助詞\t_\t1\tcase\t_\tBunsetuBILabel=I
+3\t走っ\t走る\tVERB\t動詞-一般-五段-ラ行\t_\t0\troot\t_\tBunsetuBILabel=B
+4\tた\tた\tAUX\t助動詞-助動詞-タ\t_\t3\taux\t_\tBunsetuBILabel=I
+"""
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, name="input.txt", reader=ja.read, **options):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return reader(tmp_path / name, **options)
+
+    return read
+
+
+@pytest.mark.parametrize("content", [UNIDIC, KNP, CONLLU])
+def test_parses_from_elsewhere(read, content):
+    (parsed,) = read(content)
+    assert [(c.text, c.parent) for c in parsed.chunks] == [("犬が", 1), ("走った", -1)]
+    assert (parsed.chunks[1].head.lemma, parsed.chunks[0].function.pos) == ("走る", "助詞")
+    assert ja.reduce(parsed) == ["n", "が", "v"]
+
+
+def test_cabocha_round_trips(read):
+    parsed = ja.parse([*TEXTS, 'ｶﾞｲﾄﾞは"#1,2*"と書いた。EOSだ'])
+    again = read("".join(map(ja.to_cabocha, parsed)))
+    assert [s.text for s in again] == [s.text for s in parsed]
+    assert not tk.paired(parsed, again, ja.SentenceDistance(tfidf=False)).any()
+    for old, new in zip(parsed[1].chunks, again[1].chunks, strict=True):
+        assert new.probability == pytest.approx(old.probability, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("content", "line", "cause"),
+    [
+        (UNIDIC.replace("EOS\n", ""), 2, "no EOS"),
+        (UNIDIC.replace("1D 0/1 -", "5D 0/1 -"), 2, "not in the sentence"),
+        (UNIDIC.replace("-1D", "0D"), "[25]", "cycle"),
+        (UNIDIC.replace("0/1 -", "0/7 -"), 2, "lacks the words"),
+        (UNIDIC.replace("* 1", "* 0"), 5, "expected chunk 1"),
+        (KNP.replace("EOS\n", ""), 1, "no EOS"),
+        (KNP.replace(" 助詞 9", ""), 1, "KNP"),
+        (CONLLU.replace("=B", "=I", 1), 1, "BunsetuBILabel"),
+    ],
+)
+def test_damaged_parses(read, content, line, cause):
+    with pytest.raises(tk.FormatError, match=f"line {line}: .*{cause}"):
+        read(content)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp932", "euc_jp"])
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_lines_as_people_save_them(read, encoding, pack):
+    content = pack(f"\r\n{TEXTS[0]}  \r\n\r\n{TEXTS[1]}".encode(encoding))
+    assert [s.text for s in read(content, "文.TXT")] == TEXTS
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("column", [None, "Text", "ｔｅｘｔ"])
+def test_tables_as_spreadsheets_save_them(read, separator, column):
+    rows = ["Survey|", "|", "id|TEXT ", f'1|"{TEXTS[0]}"', "|", f"2|{TEXTS[1]}", '3|"a,b;\n""c"""']
+    content = "\r\n".join(rows).replace("|", separator).encode("cp932")
+    assert [s.text for s in read(content, "t.CSV", column=column)] == [*TEXTS, 'a,b;\n"c"']
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "cause"),
+    [
+        ("a,b\n1,犬\n", {}, "line 1: choose the column"),
+        ("a,b\n1,犬\n", {"column": "c"}, "no row names the column 'c'"),
+        ("a,b\n1,\n", {"column": "b"}, "line 2: .*nothing in"),
+        ("a,b\n1,犬,猫\n", {"column": "b"}, "line 2: .*more cells"),
+        ('a,b\n1,"犬\n2,猫\n', {"column": 2}, "line 2: .*quotes"),
+        ("a,b\n", {"column": 2, "header": True}, "no rows"),
+    ],
+)
+def test_bad_tables(read, content, options, cause):
+    with pytest.raises(tk.FormatError, match=cause):
+        read(content, "t.csv", **options)
+
+
+WORK = """題名
+作者
+
+-------------------------------------------------------
+【テキスト中に現れる記号について】
+《》：ルビ
+-------------------------------------------------------
+
+［＃３字下げ］一［＃「一」は中見出し］
+　大きな｜山猫《やまねこ》が※［＃「木＋世」、第3水準1-85-56］と※［＃「口＋世」、U+546D、9-1］を見た。
+※［＃「※［＃「木＋世」、第3水準1-85-56］の偏」、12-3］と※［＃始め二重山括弧、1-1-52］印》。
+
+底本：「全集」出版社
+入力：省略
+"""
+
+
+@pytest.mark.parametrize("encoding", ["cp932", "utf-8"])
+def test_aozora(read, encoding):
+    wanted = "一\n　大きな山猫が枻と呭を見た。\n〓と《印》。"
+    assert read(WORK.replace("\n", "\r\n").encode(encoding), reader=ja.read_aozora) == wanted
+
+
+def test_aozora_without_a_legend_and_plain_text(read):
+    assert read("題名\n作者\n\n本文だ。\n\n底本：全集\n", reader=ja.read_aozora) == "本文だ。"
+    assert (
+        read("見出し\n\n《雪国》を読む。\n", reader=ja.read_aozora) == "見出し\n\n《雪国》を読む。"
+    )
+
+
+def test_every_public_work_reads_cleanly(data, read):
+    paths = sorted(data.glob("ja/aozora/*/*.txt"))
+    assert len(paths) == 166
+    for path in paths:
+        text = ja.read_aozora(path)
+        assert text and not any(mark in text for mark in ("《", "［＃", "｜", "底本：", "-----"))
+        assert text == read(path.read_bytes().decode("cp932"), reader=ja.read_aozora)
+
+
+def test_public_parses(data):
+    folder = data / "ja/formats"
+    parses = {path.name: ja.read(path) for path in folder.iterdir()}
+    assert len(parses["gsd.cabocha"]) == 88
+    assert [c.text for c in parses["ginza.cabocha"][0].chunks][:2] == ["人工知能は", "計算機科学の"]
+    assert parses["gsd.cabocha"][0].text == parses["gsd.conllu"][0].text
+    assert all(s.chunks for sentences in parses.values() for s in sentences)

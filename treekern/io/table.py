@@ -1,0 +1,87 @@
+"""Columns of a CSV or TSV file, as spreadsheets save them."""
+
+from __future__ import annotations
+
+import csv
+import io
+import unicodedata
+from collections.abc import Sequence
+
+from .text import Text
+
+Row = tuple[int, list[str]]  # (line, cells)
+
+TEXT_HEADERS = ("sentence", "text", "question", "文", "文章", "本文", "テキスト", "質問", "質問文")
+
+
+def read_columns(text: Text, columns: Sequence[str | int | None], header: bool) -> list[Row]:
+    """The given columns of each row. None is the column of text, if the file shows which it is.
+
+    A column is a name, or a number from 1. Rows down to the one with the names are no data.
+    """
+    rows = _rows(text)
+    columns = [int(c) if isinstance(c, str) and c.isdecimal() else c for c in columns]
+    if None in columns:
+        default = _text_column(text, rows)
+        columns = [default if column is None else column for column in columns]
+    names = {_folded(column) for column in columns if isinstance(column, str)}
+    heading: list[str] = []
+    if names or header:
+        found = (k for k, (_, cells) in enumerate(rows) if names <= set(map(_folded, cells)))
+        if (at := next(found, None)) is None:
+            wanted = " and ".join(repr(c) for c in columns if isinstance(c, str))
+            raise text.error(rows[0][0], f"no row names the column {wanted}: {_shown(rows)}")
+        heading, rows = [_folded(cell) for cell in rows[at][1]], rows[at + 1 :]
+        for name in names:
+            if heading.count(name) > 1:
+                raise text.error(1, f"two columns are named {name!r}; give its number")
+    places = [heading.index(_folded(c)) if isinstance(c, str) else (c or 0) - 1 for c in columns]
+    for line, cells in rows:
+        if heading and any(cell.strip() for cell in cells[len(heading) :]):
+            raise text.error(line, "this row has more cells than the header; is a quote missing?")
+        for column, place in zip(columns, places, strict=True):
+            if not (0 <= place < len(cells) and cells[place].strip()):
+                raise text.error(line, f"this row has nothing in the column {column!r}")
+    if not rows:
+        raise text.error(1, "the table has a header but no rows")
+    return [(line, [cells[place].strip() for place in places]) for line, cells in rows]
+
+
+def _rows(text: Text) -> list[Row]:
+    """The rows that hold something, by the separator that most lines have."""
+    lines = text.content.split("\n")
+    separator = max("\t;,", key=lambda mark: sum(mark in line for line in lines[:1000]))
+    if text.suffix == ".tsv" and "\t" in text.content:
+        separator = "\t"
+    elif sum(separator in line for line in lines) * 2 < sum(bool(line.strip()) for line in lines):
+        separator = "\t" if text.suffix == ".tsv" else ","  # one column
+    reader = csv.reader(io.StringIO(text.content), delimiter=separator, strict=True)
+    rows, line = [], 1
+    try:
+        for cells in reader:
+            if any(cell.strip() for cell in cells):
+                rows.append((line, cells))
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise text.error(line, f"this row cannot be read ({error}); check its quotes") from None
+    if not rows:
+        raise text.error(1, "every cell is empty")
+    return rows
+
+
+def _text_column(text: Text, rows: list[Row]) -> str | int:
+    for _, cells in rows[:20]:
+        if len(known := [cell for cell in cells if _folded(cell) in TEXT_HEADERS]) == 1:
+            return known[0]
+    if any(cell.strip() for _, cells in rows for cell in cells[1:]):
+        cause = f"choose the column of text, by name or by number: {_shown(rows)}"
+        raise text.error(rows[0][0], cause)
+    return 1
+
+
+def _folded(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def _shown(rows: list[Row]) -> str:
+    return "this one has " + ", ".join(repr(cell[:15]) for cell in rows[0][1][:8])

@@ -1,0 +1,40 @@
+"""Japanese: a bunsetsu parser, a distance between sentences, and the comparison of authors."""
+
+from ._reduction import distance_group
+from .aozora import read_aozora
+from .arcs import ArcProbabilities, style_trees
+from .attribution import AuthorRanker
+from .cabocha import to_cabocha
+from .clustering import cluster
+from .constructions import Construction, Constructions
+from .distance import SentenceDistance
+from .files import read
+from .parser import parse
+from .reduction import clean, reduce
+from .sentence import Chunk, Morpheme, Sentence
+from .splitting import split_sentences
+from .style import AuthorTable, compare_authors, read_authors
+
+__all__ = [
+    "ArcProbabilities",
+    "AuthorRanker",
+    "AuthorTable",
+    "Chunk",
+    "Construction",
+    "Constructions",
+    "Morpheme",
+    "Sentence",
+    "SentenceDistance",
+    "clean",
+    "cluster",
+    "compare_authors",
+    "distance_group",
+    "parse",
+    "read",
+    "read_aozora",
+    "read_authors",
+    "reduce",
+    "split_sentences",
+    "style_trees",
+    "to_cabocha",
+]

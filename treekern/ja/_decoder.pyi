@@ -1,0 +1,23 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from .._core.arrays import Int32s
+from ._features import Word
+
+HIDDEN_UNITS: int
+
+class Hasher:
+    def __init__(self, templates: Int32s, n_features: int) -> None: ...
+
+class Scorer(Hasher):
+    def __init__(self, templates: Int32s, weights: NDArray[np.int8], scale: float) -> None: ...
+
+class Network(Hasher):
+    def __init__(self, templates: Int32s, vectors: NDArray[np.int8], scale: float) -> None: ...
+
+def find_chunks(model: Scorer, words: list[Word], treebank: int) -> list[int]: ...
+def find_arcs(
+    model: Scorer, network: Network, words: list[Word], starts: list[int], treebank: int
+) -> list[tuple[int, float, int, int]]: ...
+def boundary_features(model: Hasher, words: list[Word], treebank: int) -> Int32s: ...
+def arc_features(model: Hasher, words: list[Word], starts: list[int], treebank: int) -> Int32s: ...

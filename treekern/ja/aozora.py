@@ -1,0 +1,59 @@
+"""The plain text of a work from Aozora Bunko."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+
+from ..io.text import Text
+from .files import ENCODINGS
+
+_COLOPHON = re.compile(r"^(?:底本[：:]|底本・初出：|翻訳の底本：|［＃本文終わり］)", re.MULTILINE)
+_LEGEND = re.compile(
+    r"^-{10,}\s*\n(?:【|［)[^\n]*(?:記号|表記)について.*?^-{10,}[ \t]*$", re.M | re.S
+)
+_TITLE = re.compile(r"\s*(?:[^\n。]*[^\s。][ \t\u3000]*\n){1,6}[ \t\u3000]*\n")
+_NOTE = re.compile(r"(※［|［)＃((?:(?!［＃)[^］\n])*)］")  # the innermost, as notes may quote notes
+_RUBY = re.compile(r"《[^》\n]*》|｜")
+_JIS = re.compile(r"(?:^|[、準])([12])-(\d\d?)-(\d\d?)(?:、|$)")
+_UNICODE = re.compile(r"U\+([0-9A-Fa-f]{4,6})")
+_SMALL_KANA = re.compile(r"小書き[平片]仮名(.)")
+# A gaiji may be one of the notation's own signs, and must outlast their removal.
+_SIGNS, _STAND_INS = "《》｜［］＃※", "".join(map(chr, range(0xFDD0, 0xFDD7)))
+
+
+def read_aozora(path: str | os.PathLike[str], encoding: str | None = None) -> str:
+    """The work without its header, colophon, ruby and notes. Other text comes back as it is.
+
+    A gaiji becomes its character where the note gives a code, and otherwise 〓.
+    """
+    text = Text.load(path, encoding, ENCODINGS).content
+    colophon, legend = _COLOPHON.search(text), _LEGEND.search(text, 0, 10_000)
+    if not (colophon or legend or "［＃" in text):
+        return text.strip("\n")
+    title = legend or (_TITLE.match(text) if colophon else None)
+    text = text[title.end() if title else 0 : colophon.start() if colophon else None]
+    for _ in range(4):
+        text = _NOTE.sub(_replace_note, text) if "［＃" in text else text
+    text = _RUBY.sub("", text)
+    for stand_in, sign in zip(_STAND_INS, _SIGNS, strict=True):
+        text = text.replace(stand_in, sign)
+    return text.strip("\n")
+
+
+def _replace_note(match: re.Match[str]) -> str:
+    return _gaiji(match[2]).translate(str.maketrans(_SIGNS, _STAND_INS)) if "※" in match[1] else ""
+
+
+def _gaiji(note: str) -> str:
+    if code := _UNICODE.search(note):
+        point = int(code[1], 16)
+        if point <= sys.maxunicode and not 0xD800 <= point < 0xE000:
+            return chr(point)
+    if (code := _JIS.search(note)) and all(1 <= int(part) <= 94 for part in code.groups()):
+        plane, row, cell = map(int, code.groups())
+        encoded = b"\x8f" * (plane - 1) + bytes([0xA0 + row, 0xA0 + cell])
+        return encoded.decode("euc_jis_2004", "ignore") or "〓"
+    kana = _SMALL_KANA.match(note)
+    return kana[1] if kana else "〓"

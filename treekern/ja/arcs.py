@@ -1,0 +1,140 @@
+"""The information of dependency arcs, and the weighted trees that the style kernel compares."""
+
+from __future__ import annotations
+
+import gzip
+import json
+import math
+import os
+from collections.abc import Iterable, Mapping
+from functools import cache
+from importlib.resources import as_file, files
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from .._core.flat import sizes_from_arities
+from ..corpus import Corpus, Flat
+from ..io.text import Text
+from ..io.whole import whole_file
+from ..measure import check_choice
+from ._reduction import arc_kinds, reduced_forms, style_nodes
+from .parser import parse
+from .sentence import Sentence
+
+Kind: TypeAlias = tuple[str, str, int]  # the dependent's reduced form, the head's, distance group
+By: TypeAlias = Literal["count", "score"]
+
+_FORMAT, _VERSION = "treekern arc probabilities", 1
+_SMOOTHING = 0.5
+
+
+class ArcProbabilities:
+    """Each kind of arc's share of a background corpus, by count or by summed parser score.
+
+    Half an arc is added to every kind, and to one more that stands for any unseen kind.
+    """
+
+    def __init__(self, tallies: Mapping[Kind, tuple[float, float]], by: By = "count") -> None:
+        """``tallies`` gives each kind's (count, summed score)."""
+        check_choice("by", by, ("count", "score"))
+        if not tallies:
+            raise ValueError("there are no arcs to count: no sentence has two chunks")
+        self.by, self._tallies = by, dict(tallies)
+        amounts = {kind: tally[by == "score"] for kind, tally in tallies.items()}
+        total = math.fsum(amounts.values()) + _SMOOTHING * (len(amounts) + 1)
+        self._bits = {kind: math.log2(total / (n + _SMOOTHING)) for kind, n in amounts.items()}
+        self._unseen_bits = math.log2(total / _SMOOTHING)
+
+    @classmethod
+    def fit(cls, sentences: Iterable[Sentence | str], by: By = "count") -> ArcProbabilities:
+        tallies: dict[Kind, tuple[float, float]] = {}
+        for sentence in parse(sentences):
+            kinds = arc_kinds(sentence.chunks, reduced_forms(sentence.chunks))
+            for chunk, kind in zip(sentence.chunks, kinds, strict=True):
+                if kind:
+                    count, score = tallies.get(kind, (0, 0))
+                    tallies[kind] = count + 1, score + chunk.probability
+        return cls(tallies, by)
+
+    def counted_by(self, by: By) -> ArcProbabilities:
+        """The same corpus's table, by count or by score."""
+        return self if by == self.by else ArcProbabilities(self._tallies, by)
+
+    def bits(self, kind: Kind) -> float:
+        """-log2 p of (the dependent's reduced form, the head's, the distance group)."""
+        return self._bits.get(kind, self._unseen_bits)
+
+    def __getitem__(self, kind: Kind) -> float:
+        return float(2 ** -self.bits(kind))
+
+    __iter__ = None  # every kind has a probability, so there is no end to them
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write JSON, gzipped if the name ends in .gz."""
+        arcs = [[*kind, *tally] for kind, tally in sorted(self._tallies.items())]
+        table = {"format": _FORMAT, "version": _VERSION, "by": self.by, "arcs": arcs}
+        data = json.dumps(table, ensure_ascii=False, separators=(",", ":")).encode()
+        with whole_file(path) as file:
+            file.write(gzip.compress(data, mtime=0) if str(path).lower().endswith(".gz") else data)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> ArcProbabilities:
+        text = Text.load(path)
+        try:
+            table = json.loads(text.content)
+        except json.JSONDecodeError as error:
+            raise text.error(error.lineno, f"this is not JSON: {error.msg}") from None
+        if not isinstance(table, dict) or table.get("format") != _FORMAT:
+            raise text.error(1, "this is not a table that ArcProbabilities.save wrote")
+        if table.get("version") != _VERSION:
+            raise text.error(1, f"this table is in format {table.get('version')}; upgrade treekern")
+        try:
+            return cls(dict(map(_entry, table["arcs"])), table["by"])
+        except (KeyError, TypeError, ValueError) as error:
+            raise text.error(1, f"this table is damaged: {error}") from None
+
+    @staticmethod
+    def default(by: By = "count") -> ArcProbabilities:
+        """The shipped table, from two treebanks' text and 166 works of Aozora Bunko."""
+        return _shipped().counted_by(by)
+
+
+@cache
+def _shipped() -> ArcProbabilities:
+    with as_file(files(__package__) / "data/arcs.json.gz") as path:
+        return ArcProbabilities.load(path)
+
+
+def _entry(row: list[Any]) -> tuple[Kind, tuple[float, float]]:
+    dependent, head, group, count, score = row
+    if not (0 <= count < math.inf and 0 <= score < math.inf):
+        raise ValueError(f"the amounts of {row} must be finite and not negative")
+    return (dependent, head, group), (count, score)
+
+
+def style_trees(
+    sentences: Iterable[Sentence | str],
+    probabilities: ArcProbabilities | None = None,
+    encoding: Literal["arcs", "heads"] = "arcs",
+) -> Corpus:
+    """Trees of reduced forms whose weights are their arcs' bits, for ``InformationKernel(None)``.
+
+    With ``"arcs"`` a head takes its dependents one at a time, nearest first, so each rule is one
+    arc. With ``"heads"`` one rule holds a head and all its dependents.
+    """
+    check_choice("encoding", encoding, ("arcs", "heads"))
+    table = probabilities or ArcProbabilities.default()
+    vocabulary, labels, arities, weights, offsets = style_nodes(
+        parse(sentences), table._bits, table._unseen_bits, encoding == "heads"
+    )
+    sizes = sizes_from_arities(np.array(arities[::-1], np.int32))
+    return Corpus._from_flat(
+        Flat(
+            vocabulary,
+            np.array(labels[::-1], np.int32),
+            sizes,
+            len(labels) - np.array(offsets[::-1], np.int64),
+            np.where(sizes > 1, weights[::-1], np.nan),
+        )
+    )

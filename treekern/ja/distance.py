@@ -1,0 +1,176 @@
+"""The sentence distance of Mikami, Hirano and Kawamata: an edit distance over bunsetsu."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from .._core.arrays import Int32s
+from ..corpus import Corpus
+from ..engine.costs import Traits, price_by_traits
+from ..engine.edit import EditRoutine
+from ..engine.plan import Pool
+from ..measure import Distance, check_choice, check_number
+from ..tree import Forest, Tree
+from .parser import parse
+from .sentence import Chunk, Sentence
+
+CASES = "ABCDEFGH"
+
+# By the equal traits: 1 for the head's POS, 2 for the head word, 4 for the function word's POS.
+_FACTORS = (1 / 2, 1 / 2, 1 / 4, 1 / 4, 1 / 6, 1 / 8, 0, 0)
+_MOVE_DISCOUNT = 0.5
+
+
+class Bunsetsu(NamedTuple):
+    """The label of a node. Children sort by its first three fields."""
+
+    function_pos: str
+    word: str  # the head word, in dictionary form
+    pos: str
+    key: str  # what its weight is looked up under
+    copy: int = 0  # with move="counted": how many nodes before it have this word
+
+    def __str__(self) -> str:
+        return f"{self.word}/{self.function_pos}"
+
+
+@dataclass(frozen=True)
+class SentenceDistance(Distance):
+    """A measure on ``Sentence`` objects or raw Japanese text. docs/japanese.md has the formulas.
+
+    tfidf
+        Weigh nodes by TF-IDF, or by ``"idf"`` alone. Either needs ``fit``.
+    move
+        Halve the costs of a node whose head word the other text has too. With ``"counted"``, only
+        as many copies of a word are discounted as the other text holds.
+    sort
+        Sort each node's children, so that word order does not count.
+    sort_within
+        Leave children unsorted that are more than this many chunks from their head.
+    key
+        Count weights by the ``"head"`` word, or by the chunk's text up to it (``"prefix"``).
+    """
+
+    tfidf: bool | Literal["idf"] = True
+    move: bool | Literal["counted"] = True
+    sort: bool = True
+    sort_within: int | None = None
+    key: Literal["head", "prefix"] = "head"
+    base: float = 2
+    normalize: bool = False
+    # Set by fit: the weight of each key, and under None that of an unseen one.
+    weights: Mapping[str | None, float] | None = field(default=None, hash=False, repr=False)
+
+    def __post_init__(self) -> None:
+        check_choice("tfidf", self.tfidf, (True, False, "idf"))
+        check_choice("move", self.move, (True, False, "counted"))
+        check_choice("key", self.key, ("head", "prefix"))
+        check_number("base", self.base, zero=False)
+        if self.sort_within is not None:
+            check_number("sort_within", self.sort_within)
+
+    @staticmethod
+    def case(name: str) -> SentenceDistance:
+        """One of the paper's cases A to H."""
+        check_choice("the case", name, CASES)
+        number = CASES.index(name)
+        return SentenceDistance(bool(number & 4), bool(number & 2), bool(number & 1))
+
+    def fit(self, sentences: Iterable[Sentence | str]) -> SentenceDistance:
+        """A copy of this measure, with weights counted on the given collection."""
+        if not self.tfidf:
+            return self
+        texts = [[self._key(chunk) for chunk in s.chunks] for s in parse(sentences)]
+        counts = Counter(key for text in texts for key in text)
+        holders = Counter(key for text in texts for key in set(text))
+        total = counts.total()
+
+        def weight(count: int, n_holders: int) -> float:
+            return math.log(len(texts) / n_holders) * (1 if self.tfidf == "idf" else count / total)
+
+        weights: dict[str | None, float] = {k: weight(n, holders[k]) for k, n in counts.items()}
+        if not any(weights.values()):
+            raise ValueError(
+                "every TF-IDF weight would be 0, as each word is in every text; "
+                "fit on more varied texts, or use tfidf=False"
+            )
+        return replace(self, weights={**weights, None: weight(1, 1)})
+
+    def _key(self, chunk: Chunk) -> str:
+        before = chunk.morphemes[: chunk.head_index] if self.key == "prefix" else ()
+        return "".join([morpheme.surface for morpheme in before]) + chunk.head.lemma
+
+    def _arrange(self, sentence: Sentence) -> tuple[Forest, list[int]]:
+        """The forest that is compared, and the chunk at each of its nodes in postorder."""
+        chunks, children = sentence.chunks, sentence.dependents()
+        labels = [Bunsetsu(c.function.pos, c.head.lemma, c.head.pos, self._key(c)) for c in chunks]
+        if self.sort:
+            for head in _postorder(children, -1):
+                if len(children[head]) > 1:
+                    self._sort(head, children, labels)
+        order = _postorder(children, -1)
+        copies: Counter[str] = Counter()
+        built: dict[int, Tree] = {}
+        for chunk in order:
+            label = labels[chunk]
+            if self.move == "counted":
+                label = label._replace(copy=copies[label.word])
+                copies[label.word] += 1
+            built[chunk] = Tree(label, [built.pop(child) for child in children[chunk]])
+        return Forest([built[root] for root in children[-1]]), order
+
+    def _sort(self, head: int, children: list[list[int]], labels: list[Bunsetsu]) -> None:
+        def whole(child: int) -> list[tuple[Bunsetsu, int]]:
+            return [(labels[k], len(children[k])) for k in _postorder(children, child)]
+
+        reach = math.inf if self.sort_within is None else self.sort_within
+        places = [k for k, child in enumerate(children[head]) if abs(head - child) <= reach]
+        near = sorted([children[head][k] for k in places], key=labels.__getitem__)
+        ordered: list[int] = []
+        for _, equal in groupby(near, labels.__getitem__):
+            tied = list(equal)
+            ordered += sorted(tied, key=whole) if len(tied) > 1 else tied
+        for place, child in zip(places, ordered, strict=True):
+            children[head][place] = child
+
+    def _corpus(self, items: Iterable[Any]) -> Corpus:
+        if isinstance(items, Corpus) and all(isinstance(x, Bunsetsu) for x in items.vocabulary):
+            return items
+        return Corpus(self._arrange(sentence)[0] for sentence in parse(items))
+
+    def trees(self, sentences: Iterable[Sentence | str]) -> Corpus:
+        """The forests that this measure compares. Pass them in place of the sentences to reuse."""
+        return self._corpus(sentences)
+
+    def _routine(self, pool: Pool) -> EditRoutine:
+        labels: tuple[Any, ...] = pool.flat.vocabulary
+        weights = np.full(len(labels), float(self.base))
+        if self.tfidf:
+            if self.weights is None:
+                raise ValueError("TF-IDF weights need a collection: use measure.fit(sentences)")
+            weights *= [self.weights.get(label.key, self.weights[None]) for label in labels]
+        traits = np.column_stack([_numbers(label[k] for label in labels) for k in (2, 1, 0)])
+        marks = _numbers((label.word, label.copy) for label in labels) if self.move else None
+        costs = price_by_traits(pool, weights, Traits(traits, _FACTORS, marks, _MOVE_DISCOUNT))
+        return EditRoutine(pool, costs, self.normalize)
+
+
+def _postorder(children: list[list[int]], top: int) -> list[int]:
+    """The chunks of one subtree, or for -1 of them all."""
+    pending, order = list(children[-1]) if top < 0 else [top], []
+    while pending:
+        order.append(pending.pop())
+        pending += children[order[-1]]
+    return order[::-1]
+
+
+def _numbers(values: Iterable[Hashable]) -> Int32s:
+    ids: dict[Hashable, int] = {}
+    return np.array([ids.setdefault(value, len(ids)) for value in values], np.int32)

@@ -1,0 +1,93 @@
+"""A bunsetsu chunker and dependency parser over MeCab's words. training/ makes its model."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+
+from .._core.arrays import Int32s
+from ._assembly import add_chunks
+from ._decoder import Network, Scorer, find_arcs, find_chunks
+from ._features import ARC_NAMES, BOUNDARY_NAMES, TEMPLATE_WIDTH
+from .sentence import Chunk, Morpheme, Sentence
+from .splitting import split_sentences
+from .words import find_words
+
+MODEL_VERSION = 1
+_BATCH = 512
+_BLANK = Morpheme(" ", "記号", "空白", lemma=" ")
+# The two treebanks draw chunks and arcs a little differently, and the model knows which it saw.
+KYOTO, UNIVERSAL, NEITHER = 1, 2, 3
+
+
+class Parser:
+    def __init__(self, model: Mapping[str, Any]) -> None:
+        if model["version"] != MODEL_VERSION:
+            raise ValueError(f"the parser's model has the unknown format {model['version']}")
+        chunk, arc, network = (
+            number_atoms(model[f"{part}_templates"], names)
+            for part, names in (("chunk", BOUNDARY_NAMES), ("arc", ARC_NAMES), ("net", ARC_NAMES))
+        )
+        self._chunker = Scorer(chunk, model["chunk_weights"], float(model["chunk_scale"]))
+        self._linker = Scorer(arc, model["arc_weights"], float(model["arc_scale"]))
+        self._network = Network(network, model["net_vectors"], float(model["net_scale"]))
+        self._calibration = model["calibration"].tolist()
+
+    def parse(self, texts: Sequence[str]) -> list[Sentence]:
+        # Stage by stage, so that MeCab's dictionary and each model stay in the cache in turn.
+        split = [split_sentences(text) for text in texts]
+        sentences = [sentence for parts in split for sentence in parts]
+        found = [find_words(sentence) for sentence in sentences]
+        starts = [find_chunks(self._chunker, words, KYOTO) for words, _ in found]
+        arcs = [
+            find_arcs(self._linker, self._network, words, cuts, NEITHER) if words else []
+            for (words, _), cuts in zip(found, starts, strict=True)
+        ]
+        analyses = zip(sentences, found, starts, arcs, strict=True)
+        parsed = []
+        for parts in split:
+            chunks: list[Chunk] = []
+            for _ in parts:
+                text, (words, places), cuts, links = next(analyses)
+                if words:
+                    add_chunks(chunks, Chunk, text, words, places, cuts, links, *self._calibration)
+                else:
+                    chunks.append(Chunk(text, -1, 1.0, (_BLANK,), 0, 0))
+            parsed.append(Sentence(tuple(chunks)))
+        return parsed
+
+
+def number_atoms(templates: Sequence[str], names: list[str]) -> Int32s:
+    numbers = {name: number for number, name in enumerate(names)}
+    rows = np.zeros((len(templates), TEMPLATE_WIDTH), np.int32)
+    for row, template in zip(rows, templates, strict=True):
+        atoms = [numbers[atom] for atom in template.split()]
+        row[: len(atoms)] = atoms
+    return rows
+
+
+@cache
+def _default_parser() -> Parser:
+    with (files(__package__) / "data/parser.npz").open("rb") as file, np.load(file) as model:
+        return Parser(dict(model))
+
+
+def parse(texts: Iterable[str | Sentence]) -> list[Sentence]:
+    """Parse each text into one ``Sentence``. Its chunks' texts join back to it.
+
+    An item that is already a ``Sentence`` stays as it is.
+    """
+    if isinstance(texts, str | Sentence):
+        raise TypeError("expected a list of texts; put a single one in a list")
+    items = list(texts)
+    for item in items:
+        if not isinstance(item, str | Sentence):
+            raise TypeError(f"expected Japanese text or a Sentence, not {type(item).__name__}")
+    raw = [str(item) for item in items if isinstance(item, str)]
+    batches = (raw[start : start + _BATCH] for start in range(0, len(raw), _BATCH))
+    parsed = (sentence for batch in batches for sentence in _default_parser().parse(batch))
+    return [next(parsed) if isinstance(item, str) else item for item in items]

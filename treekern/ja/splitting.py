@@ -1,0 +1,53 @@
+"""Finds the sentences of a text. A full stop inside quotes or brackets ends none."""
+
+import re
+from itertools import pairwise
+
+_CLOSERS = dict(zip("「『（(〈《【〔［[“｢", "」』）)〉》】〕］]”｣", strict=True))
+_BRACKET = re.compile("[" + re.escape("".join([*_CLOSERS, *_CLOSERS.values()])) + "]")
+_ANY_END = re.compile(r"[。｡．！？!?\n\r]\s*\S")
+_END = re.compile(
+    r"""
+    (?=[。｡．！？!?\n\r])                                      # a quick test first
+    (?: [。｡！？!?][」』](?=\s*[「『]|\s+\S)                  # speech, and then more speech
+      | [。｡]+
+      | (?<=[ぁ-ん一-鿿ァ-ー）」])．+(?![0-9０-９])           # not in 3．5 or Ｊ．Ｋ．
+      | (?<![A-Za-zＡ-Ｚａ-ｚ])[！？!?]+(?![！？!?と]|って)  # not in Yahoo!ニュース or 何？と聞いた
+      | [\n\r]
+    )[。｡！？!?]*\s*
+    """,
+    re.VERBOSE,
+)
+
+
+def split_sentences(text: str) -> list[str]:
+    """The sentences, which join back to the text."""
+    if not _ANY_END.search(text):
+        return [text] if text else []
+    enclosed = _enclosed(text)
+    cuts = [0]
+    for end in _END.finditer(text):
+        last = end.start() + max(0, len(end[0].rstrip()) - 1)
+        if not enclosed[last] and text[cuts[-1] : end.end()].strip():
+            cuts.append(end.end())
+    if cuts[-1] < len(text):
+        cuts.append(len(text))
+    return [text[start:end] for start, end in pairwise(cuts)]
+
+
+def _enclosed(text: str) -> bytearray:
+    """Marks what lies between a pair of brackets. An unpaired bracket encloses nothing."""
+    spans: list[tuple[int, int]] = []
+    opened: dict[str, list[int]] = {closer: [] for closer in _CLOSERS.values()}
+    for bracket in _BRACKET.finditer(text):
+        if bracket[0] in _CLOSERS:
+            opened[_CLOSERS[bracket[0]]].append(bracket.end())
+        elif opened[bracket[0]]:
+            start = opened[bracket[0]].pop()
+            while spans and spans[-1][0] >= start:
+                spans.pop()
+            spans.append((start, bracket.start()))
+    enclosed = bytearray(len(text))
+    for start, end in spans:
+        enclosed[start:end] = b"\1" * (end - start)
+    return enclosed

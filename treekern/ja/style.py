@@ -1,0 +1,131 @@
+"""Compares authors' syntax with the information kernel, after Kanagawa, Sawara and Okadome."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from .._core.arrays import Floats
+from ..corpus import Corpus
+from ..kernels import InformationKernel
+from ..pairwise import document_gram, paired
+from .aozora import read_aozora
+from .arcs import ArcProbabilities, style_trees
+from .parser import parse
+from .reduction import clean
+from .sentence import Sentence
+
+Writing: TypeAlias = str | Iterable[Sentence | str]  # running text, or its sentences
+
+
+@dataclass(frozen=True, eq=False)
+class AuthorTable:
+    """Means over the draws, and their standard deviations (0 without sampling)."""
+
+    authors: list[str]
+    raw: Floats  # the mean kernel over all sentence pairs
+    normalized: Floats  # over each author's mean with their own other sentences
+    raw_spread: Floats
+    normalized_spread: Floats
+
+
+def sentences_of(writing: Writing) -> list[Sentence]:
+    return parse(clean(writing) if isinstance(writing, str) else writing)
+
+
+def find_works(*paths: str | os.PathLike[str]) -> dict[str, list[Path]]:
+    """Each author's text files. See ``read_authors``."""
+
+    def visible(entries: Iterable[Path]) -> list[Path]:
+        return sorted(entry for entry in entries if not entry.name.startswith((".", "__MACOSX")))
+
+    def texts(entries: Iterable[Path]) -> list[Path]:
+        return [e for e in visible(entries) if e.name.lower().endswith((".txt", ".txt.gz"))]
+
+    authors = [Path(path) for path in paths]
+    if len(authors) == 1 and authors[0].is_dir():
+        entries = visible(authors[0].iterdir())
+        authors = [entry for entry in entries if entry.is_dir()] or texts(entries) or authors
+    works: dict[str, list[Path]] = {}
+    for path in authors:
+        name = path.resolve().name if path.is_dir() else Path(path.name.removesuffix(".gz")).stem
+        name = str(path) if name in works else name
+        works[name] = texts(path.rglob("*")) if path.is_dir() else [path]
+        if not works[name]:
+            raise ValueError(f"{path} holds no .txt file")
+    return works
+
+
+def read_authors(
+    *paths: str | os.PathLike[str], encoding: str | None = None
+) -> dict[str, list[Sentence]]:
+    """The cleaned and parsed sentences of each author, from Aozora Bunko's or plain .txt files.
+
+    Give one folder with a sub-folder (or else a file) for each author, or one path for each.
+    """
+    return {
+        author: parse([text for file in files for text in clean(read_aozora(file, encoding))])
+        for author, files in find_works(*paths).items()
+    }
+
+
+def compare_authors(
+    authors: Mapping[str, Writing],
+    probabilities: ArcProbabilities | None = None,
+    *,
+    fragments: Literal["subset", "subtree"] = "subset",
+    encoding: Literal["arcs", "heads"] = "arcs",
+    decay: float = 0.4,
+    sample: int | None = 100,
+    draws: int = 10,
+    seed: int | None = 0,
+    **options: Any,
+) -> AuthorTable:
+    """The table of authors, over ``draws`` samples of sentences, or with ``sample=None`` over all.
+
+    ``workers`` and ``progress`` go to the matrix.
+    """
+    if draws < 1 or (sample is not None and sample < 2):
+        raise ValueError("sampling needs at least 1 draw of at least 2 sentences")
+    kernel, rng = InformationKernel(None, decay, fragments), np.random.default_rng(seed)
+    texts = {author: sentences_of(writing) for author, writing in authors.items()}
+    for author, sentences in texts.items():
+        if len(sentences) < 2:
+            raise ValueError(f"{author} has {len(sentences)} sentences, and at least 2 are needed")
+    sampled = sample is not None and any(len(sentences) > sample for sentences in texts.values())
+
+    def drawn(sentences: list[Sentence]) -> Corpus:
+        if sample is not None and len(sentences) > sample:
+            sentences = [sentences[k] for k in rng.choice(len(sentences), sample, replace=False)]
+        return style_trees(sentences, probabilities, encoding)
+
+    if sampled:
+        options.pop("progress", None)  # each draw is over in a moment
+    tables = np.array(
+        [
+            _tables([drawn(sentences) for sentences in texts.values()], kernel, options)
+            for _ in range(draws if sampled else 1)
+        ]
+    )
+    (raw, normalized), spreads = tables.mean(axis=0), tables.std(axis=0, ddof=len(tables) > 1)
+    return AuthorTable(list(texts), raw, normalized, *spreads)
+
+
+def _tables(
+    documents: list[Corpus], kernel: InformationKernel, options: dict[str, Any]
+) -> tuple[Floats, Floats]:
+    raw = document_gram(documents, kernel=kernel, **options)
+    # A sentence paired with itself would halve the normalised values of a small sample.
+    n = np.array([len(document) for document in documents])
+    selves = [paired(d, d, kernel, workers=options.get("workers")).sum() for d in documents]
+    others = n * n * raw.diagonal() - selves
+    own = np.where(others > 1e-9 * np.array(selves), others, 0) / (n * (n - 1))
+    roots = np.sqrt(np.outer(own, own))
+    normalized = np.divide(raw, roots, out=np.zeros_like(raw), where=roots > 0)
+    np.fill_diagonal(normalized, own > 0)
+    return raw, normalized

@@ -1,0 +1,54 @@
+"""Bunsetsu from CoNLL-U, where ``BunsetuBILabel=B`` marks the first word of each."""
+
+from __future__ import annotations
+
+from itertools import accumulate, groupby
+from typing import Any
+
+from ..io import conllu
+from ..io.dependencies import HeadError, find_dependents
+from ..io.text import Text
+from .cabocha import checked
+from .sentence import Chunk, Morpheme, Sentence, mark_words
+
+
+def read_universal(text: Text) -> list[tuple[int, Sentence]]:
+    """Each sentence with its first line."""
+    return [(sentence.lines[0], _sentence(text, sentence)) for sentence in conllu.sentences(text)]
+
+
+def _sentence(text: Text, sentence: conllu.Sentence) -> Sentence:
+    words, heads = sentence.words, sentence.heads
+    begins = ["BunsetuBILabel=B" in word["misc"].split("|") for word in words]
+    if not begins[0]:
+        raise text.error(sentence.lines[0], "the first word lacks BunsetuBILabel=B")
+    try:
+        from_the_root = find_dependents(heads)[1]
+    except HeadError as error:
+        cause, index = error.args
+        raise text.error(sentence.lines[index], f"the head of this word {cause}") from None
+    owners = [count - 1 for count in accumulate(begins)]
+    parents: dict[int, int] = {}
+    for word in from_the_root:  # a chunk hangs where its highest word does
+        parents.setdefault(owners[word], owners[heads[word]] if heads[word] >= 0 else -1)
+
+    chunks, lines = [], []
+    for owner, group in groupby(range(len(words)), owners.__getitem__):
+        members = list(group)
+        morphemes = tuple(_morpheme(words[k]) for k in members)
+        surface = "".join(morpheme.surface for morpheme in morphemes)
+        chunks.append(Chunk(surface, parents[owner], 1.0, morphemes, *mark_words(morphemes)))
+        lines.append(sentence.lines[members[0]])
+    return checked(text, chunks, lines)
+
+
+def _morpheme(word: dict[str, Any]) -> Morpheme:
+    tags = word["upos" if word["xpos"] == "_" else "xpos"].split("-")[:3]
+    if (
+        word["upos"] == "AUX"
+        and tags[1:2] == ["非自立可能"]
+        and word["lemma"] not in ("為る", "する")
+    ):
+        tags[1] = "非自立"  # UniDic says only that it may be an auxiliary
+    lemma = word["form" if word["lemma"] == "_" else "lemma"]
+    return Morpheme.from_columns(word["form"], tags)._replace(lemma=lemma)
