@@ -11,7 +11,10 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import CCompilerError
 
 OPENMP_PROBE = "#include <omp.h>\nint main() { return omp_get_max_threads() < 1; }\n"
+PARALLEL = (".tiles", ".stripes", ".heavy")  # the modules with a parallel region
+RUNTIME = "treekern._core.runtime"  # Cython's own code for memoryviews, built once for all
 CHECKED = bool(os.environ.get("TREEKERN_CHECKED"))  # a debugging build, with bounds checks
+GENERATED = "build/checked" if CHECKED else "build/cython"
 
 
 class Build(build_ext):
@@ -21,14 +24,14 @@ class Build(build_ext):
 
     def build_extensions(self) -> None:
         if self.compiler.compiler_type == "msvc":
-            flags = ["/O2", "/std:c++17"]
+            flags = ["/std:c++17", "/fp:precise", "/O2"]
         else:
             # A fused multiply-add would make results differ between CPUs.
             flags = ["-std=c++17", "-ffp-contract=off"] + ([] if CHECKED else ["-O3", "-g0"])
+        compile_flags, link_flags = self.openmp_flags()
         for extension in self.extensions:
-            extension.extra_compile_args += flags
-            if extension.name.endswith(".tiles"):  # the only module with a parallel region
-                compile_flags, link_flags = self.openmp_flags()
+            extension.extra_compile_args += flags if extension.name != RUNTIME else flags[2:]
+            if extension.name.endswith(PARALLEL):
                 extension.extra_compile_args += compile_flags
                 extension.extra_link_args += link_flags
         super().build_extensions()
@@ -69,11 +72,16 @@ def extension(source: Path) -> Extension:
     )
 
 
+os.makedirs(Path(GENERATED, "treekern", "_core"), exist_ok=True)  # for the runtime
 setup(
     cmdclass={"build_ext": Build},
     ext_modules=cythonize(
-        [extension(source) for source in sorted(Path("treekern").rglob("*.pyx"))],
-        build_dir="build/checked" if CHECKED else "build/cython",
+        [
+            Extension(RUNTIME, []),
+            *(extension(source) for source in sorted(Path("treekern").rglob("*.pyx"))),
+        ],
+        shared_utility_qualified_name=RUNTIME,
+        build_dir=GENERATED,
         compiler_directives={
             "language_level": 3,
             "boundscheck": CHECKED,

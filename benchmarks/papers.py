@@ -12,7 +12,7 @@ from attribution import attribution_scores
 from sentence_groups import mean_f
 
 from treekern import ja
-from treekern.cli.layout import table
+from treekern.draw.layout import table
 from treekern.plot import author_figure
 
 sys.path.append(str(Path(__file__).parent.parent / "training"))

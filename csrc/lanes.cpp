@@ -10,7 +10,11 @@ namespace {
 
 // A block closes at this many rows: enough to share subforests, few enough to stay in the cache.
 constexpr size_t kBlockRows = 128;
-// Past these, a pair is left to the scalar DP, which needs less memory on deeply nested trees.
+// Past these, pairs are left to the algorithms for one pair. Those are cubic on deeply nested trees,
+// notice similar ones, and fill their vectors however few the trees are.
+constexpr int32_t kMostColumnNodes = 1500;
+constexpr double kMostNesting = 24;
+constexpr double kLeastWorkAlone = 300;
 constexpr double kMostSubforests = 1 << 20;
 constexpr size_t kMostSlotBytes = size_t{1} << 28;
 
@@ -45,6 +49,10 @@ void widen(const char* vector, int cell_bytes, int n, double* out) {
 
 bool too_large(const Item& item) { return item.subforests > kMostSubforests; }
 
+bool better_alone(const Item& column) {
+  return column.n > kMostColumnNodes || column.subforests > kMostNesting * column.n;
+}
+
 }  // namespace
 
 bool has_vectors(int vector_bytes) { return find_sweep(vector_bytes) != nullptr; }
@@ -54,15 +62,16 @@ void LaneTile::set_columns(const Item* columns, size_t n_columns, int vector_byt
   n_columns_ = n_columns;
   packs_.clear();
   for (size_t first = 0; first < n_columns;) {
-    const bool skipped = too_large(columns[first]);
+    bool skipped = better_alone(columns[first]);
     int n = 0, cell_bytes = 1;
-    for (; first + n < n_columns && too_large(columns[first + n]) == skipped; ++n) {
+    for (; first + n < n_columns && better_alone(columns[first + n]) == skipped; ++n) {
       const int wider = std::max(cell_bytes, columns[first + n].cell_bytes);
       if ((n + 1) * wider > vector_bytes) break;
       // A pack takes as long as its largest tree, so a far larger one starts the next.
       if (columns[first + n].subforests > 8 * columns[first].subforests + 256) break;
       cell_bytes = wider;
     }
+    skipped |= n < 4 && columns[first].subforests > kLeastWorkAlone && n * cell_bytes < vector_bytes;
     packs_.push_back({Pack(columns + first, skipped ? 0 : n, vector_bytes / cell_bytes), first, n,
                       cell_bytes, skipped});
     first += n;

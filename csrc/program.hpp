@@ -94,6 +94,8 @@ struct Costs {
   const int64_t* table_column;
   Traits by;
   bool uniform;  // `remove` is the same for every label, and so is `insert`
+  bool whole;    // every cost and sum is an exact integer
+  double least_rename, most_rename;  // bounds, for the algorithms that take one pair
 };
 
 struct Sweep {

@@ -51,3 +51,34 @@ def chain(depth, label="a"):
 
 def star(leaves, label="a"):
     return tk.Tree(label, [tk.Tree(label)] * leaves)
+
+
+def zigzag(size, labels="a", sides=(0, 1)):
+    """A spine whose leaves hang on the given sides in turn."""
+    rng = random.Random(size)
+    tree = tk.Tree(rng.choice(labels))
+    for depth in range(size // 2):
+        children = [tree]
+        children.insert(sides[depth % len(sides)], tk.Tree(rng.choice(labels)))
+        tree = tk.Tree(rng.choice(labels), children)
+    return tree
+
+
+def edited(rng, tree, n_edits, labels="abc"):
+    """The tree after some random renames, deletions and insertions below its root."""
+    nodes = [[node.label, len(node.children)] for node in tree.preorder()]
+    stack = []
+    for node in reversed(nodes):
+        node[1] = [stack.pop() for _ in range(node[1])]
+        stack.append(node)
+    for node in rng.choices(nodes, k=n_edits):
+        children, kind = node[1], rng.randrange(3)
+        at = rng.randint(0, len(children))
+        if kind == 0:
+            node[0] = rng.choice(labels)
+        elif kind == 1 and at < len(children):
+            children[at : at + 1] = children[at][1]
+        else:
+            end = rng.randint(at, len(children))
+            children[at:end] = [[rng.choice(labels), children[at:end]]]
+    return tk.Tree.from_object(nodes[0], lambda node: node[0], lambda node: node[1])

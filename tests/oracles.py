@@ -148,3 +148,25 @@ def kernel_value(kernel, a, b):
     if kernel.normalize and value:
         return value / math.sqrt(raw_kernel(kernel, a, a) * raw_kernel(kernel, b, b))
     return value
+
+
+def zhang_shasha(a, b, measure=None):
+    """The textbook algorithm, for trees too large for the literal recurrence."""
+    delete, insert, rename = node_costs(measure or tk.EditDistance())
+    x, y = list(a.postorder()), list(b.postorder())
+    x_first, y_first = ([k - len(node) + 1 for k, node in enumerate(z)] for z in (x, y))
+    x_keys, y_keys = (sorted({f: k for k, f in enumerate(z)}.values()) for z in (x_first, y_first))
+    trees = {}
+    for i, j in product(x_keys, y_keys):
+        p, q = x_first[i] - 1, y_first[j] - 1
+        d = {(p, q): 0}
+        for v, w in product(range(p, i + 1), range(q, j + 1)):
+            options = [d[v - 1, w] + delete(x[v])] if v > p else []
+            options += [d[v, w - 1] + insert(y[w])] if w > q else []
+            if v > p and w > q and (x_first[v], y_first[w]) == (p + 1, q + 1):
+                d[v, w] = trees[v, w] = min(*options, d[v - 1, w - 1] + rename(x[v], y[w]))
+            elif v > p and w > q:
+                d[v, w] = min(*options, d[x_first[v] - 1, y_first[w] - 1] + trees[v, w])
+            elif options:
+                d[v, w] = options[0]
+    return trees[len(x) - 1, len(y) - 1]

@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -97,3 +98,34 @@ def test_info(cli, monkeypatch):
     facts = dict(line.split(": ") for line in cli("info").stdout.splitlines())
     assert list(facts) == ["version", "instruction set", "OpenMP", "threads"]
     assert facts["instruction set"].startswith("scalar")
+
+
+def test_diff(cli):
+    assert cli("diff {a{b}{c}} {a{x}}").stdout.splitlines()[-1] == "cost: 2"
+    assert "under node 0 of B" in cli("diff {a} {a{b}} --operations -o d.svg").stdout
+    assert Path("d.svg").read_text(encoding="utf-8").startswith("<svg")
+    assert "猫/助詞" in cli("diff 犬が走る 猫が走る --case a").stdout
+
+
+def test_search_and_duplicates(cli):
+    rows = cli("search one.trees sentences.conllu -k 1").stdout.splitlines()
+    assert rows == [
+        "query\trank\titem\tdistance\ttext",
+        "1\t1\t4\t3\t{root{nsubj}{aux}{advmod}{punct}}",
+    ]
+    found = cli("search questions.tsv -q {NN{wall}} -k 1 --measure st").stdout
+    assert found.splitlines()[1].startswith("1\t1\t4\t0.4\t")
+    assert cli("duplicates sentences.conllu -r 1").stdout == "first\tsecond\tdistance\n1\t2\t1\n"
+
+
+def test_searching_japanese(cli):
+    Path("s.txt").write_text(
+        "(注)雨が降る。\n\n犬が猫を追う。\n犬が猫を追った。\n", encoding="cp932"
+    )
+    assert cli("search s.txt -q 猫を犬が追う -k 1").stdout.endswith("\t3\t0\t犬が猫を追う。\n")
+    assert "holds trees" in cli("search one.trees s.txt").stderr
+
+
+@pytest.mark.parametrize("options", ["", "--measure sst --normalize"])
+def test_clustering_trees_scores_their_classes(cli, options):
+    assert "F-measure: 1.000" in cli(f"cluster questions.tsv {options}").stdout

@@ -111,7 +111,9 @@ def test_costs_around_each_cell_limit(limit, step, simd):
 
 @pytest.mark.parametrize("size", [16383, 16384])
 def test_sizes_around_the_16_bit_limit(size):
-    assert tk.cdist([chain(size)], [chain(size), chain(size - 2)]).tolist() == [[0, 2]]
+    X = [chain(size // 16), chain(size // 16 - 2), star(size // 16 - 1), star(size // 16 - 3)]
+    measure = tk.EditDistance(16, 16, 1)
+    assert_array_equal(tk.cdist(X, X + X, measure), 16 * tk.cdist(X, X + X))
 
 
 @pytest.mark.parametrize("n_labels", [300, 70_000])

@@ -42,7 +42,7 @@ def test_cluster_files(cli):
     cli("cluster", "t.csv", "-k", 2, "-o", "out.json", "--by", "structure")
     with open("out.csv", encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
-    assert (rows[1]["line"], rows[1]["text"]) == ("3", "'=駅の前の店")
+    assert (rows[1]["item"], rows[1]["text"]) == ("3", "'=駅の前の店")
     assert rows[0]["cluster"] == rows[2]["cluster"] != rows[1]["cluster"]
     with open("out.json", encoding="utf-8") as file:
         report = json.load(file)
@@ -52,7 +52,7 @@ def test_cluster_files(cli):
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [([], "-k"), (["-k", 9], "9 clusters of 4"), (["--medoids", "1"], "no item starts")],
+    [([], "-k"), (["-k", 9], "9 clusters of 4"), (["--medoids", "1"], "there is no item")],
 )
 def test_cluster_errors(cli, options, message):
     assert message in cli("cluster", "t.csv", *options, code=1)

@@ -9,7 +9,7 @@ from generate import chain, corpora, random_trees, star
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
-from oracles import kernel_value
+from oracles import kernel_value, partial_tree
 
 import treekern as tk
 from treekern.engine import kernel as engine
@@ -227,3 +227,42 @@ def test_given_probabilities_are_copied_and_complete():
 def test_bad_parameters(make, message):
     with pytest.raises(ValueError, match=message):
         make()
+
+
+VECTORS = {"a": [1, 0, 0], "b": [3, 4, 0], "c": [0, 1, 1]}
+COSINES = {"ab": 0.6, "ac": 0, "bc": 0.8 / math.sqrt(2)}
+
+
+def cosine(x, y):
+    return 1 if x == y else COSINES.get("".join(sorted(x + y)), 0)
+
+
+@pytest.mark.parametrize(
+    "similarity",
+    [VECTORS, cosine, tk.Vectorized(lambda a, b: [[cosine(x, y) for y in b] for x in a])],
+)
+@given(corpora("abcd", 6), corpora("abcd", 6), st.sampled_from([0, 0.58]), st.booleans())
+def test_the_smoothed_kernel(similarity, workers, X, Y, threshold, normalize):
+    kernel = tk.PartialTreeKernel(0.7, 0.5, 2, similarity, normalize, threshold)
+
+    def raw(a, b):
+        return partial_tree(kernel, a, b, lambda x, y: cosine(x, y) * (cosine(x, y) >= threshold))
+
+    def value(a, b):
+        return raw(a, b) / (math.sqrt(raw(a, a) * raw(b, b)) or 1 if normalize else 1)
+
+    for columns in (X, Y):
+        wanted = np.reshape([[value(a, b) for b in columns] for a in X], (len(X), len(columns)))
+        assert_allclose(tk.gram(X, columns, kernel, workers=workers), wanted, rtol=1e-12)
+
+
+def test_exact_matching_is_the_plain_kernel():
+    X = random_trees(3, 20, 1, 20)
+    smoothed = tk.PartialTreeKernel(similarity=lambda x, y: x == y)
+    assert_allclose(tk.gram(X, kernel=smoothed), tk.gram(X, kernel=tk.PartialTreeKernel()), 1e-12)
+
+
+@pytest.mark.parametrize("similarity", [lambda x, y: x <= y, lambda x, y: math.nan, {"a": 1}])
+def test_bad_similarities(similarity):
+    with pytest.raises(ValueError, match=r"symmetric|finite"):
+        tk.gram(["{a{b}}"], kernel=tk.PartialTreeKernel(similarity=similarity))

@@ -14,6 +14,7 @@ from numpy.testing import assert_array_equal
 from threadpoolctl import threadpool_limits
 
 import treekern as tk
+from treekern._core import cgroups
 from treekern.engine import cpu
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs fork and SIGINT")
@@ -32,8 +33,9 @@ def python(code, **options):
     "call",
     [
         "tk.pdist(many, workers=2)",
-        "tk.pdist([chain(100_000), chain(90_000)], workers=2)",
-        "tk.distance(*random_trees(0, 2, 9000, 9000))",
+        "tk.distance(zigzag(4000, 'ab'), zigzag(4000, 'cd'), workers=2)",
+        "tk.distance(*random_trees(0, 2, 20_000, 20_000))",
+        "tk.within(many, radius=400)",
         "tk.gram([chain(200_000)])",
         "tk.PartialTreeKernel()(star(100_000), star(100_000))",
         "tk.pdist(distinct, tk.EditDistance(rename=lambda a, b: 1), workers=2)",
@@ -132,10 +134,11 @@ def test_affinity():
         os.sched_setaffinity(0, allowed)
 
 
-def test_cgroup_quotas(tmp_path):
+def test_cgroup_limits(tmp_path, monkeypatch):
     files = {
         "membership": "0::/pod/box\n3:cpu,cpuacct:/old\n4:memory:/old\n",
         "pod/cpu.max": "250000 100000\n",
+        "pod/memory.max": "4096\n",
         "pod/box/cpu.max": "max 100000\n",
         "cpu,cpuacct/old/cpu.cfs_quota_us": "50000\n",
         "cpu,cpuacct/old/cpu.cfs_period_us": "100000\n",
@@ -143,7 +146,10 @@ def test_cgroup_quotas(tmp_path):
     for name, content in files.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(content)
-    assert cpu.cgroup_quotas(str(tmp_path / "membership"), str(tmp_path)) == [3, 1]
+    monkeypatch.setattr(cgroups, "MEMBERSHIP", str(tmp_path / "membership"))
+    monkeypatch.setattr(cgroups, "ROOT", str(tmp_path))
+    assert cgroups.core_quotas() == [3, 1]
+    assert cgroups.memory_limits() == [4096]
 
 
 def test_an_unknown_instruction_set(monkeypatch):

@@ -46,7 +46,7 @@ class EditDistance(Distance):
     def _routine(self, pool: Pool) -> EditRoutine:
         return EditRoutine(pool, price(pool, self.delete, self.insert, self.rename), self.normalize)
 
-    def _pair(self, a: Any, b: Any) -> float | None:
+    def _pair(self, a: Any, b: Any, cutoff: float) -> float | None:
         delete, insert, rename = self.delete, self.insert, self.rename
         if callable(delete) or callable(insert) or callable(rename):
             return None
@@ -56,5 +56,6 @@ class EditDistance(Distance):
         total = a._size * float(delete) + b._size * float(insert)
         if total == math.inf:
             return None
-        distance = small_distance(a, b, delete, insert, rename)
+        cutoff *= total if self.normalize and total else 1
+        distance = small_distance(a, b, delete, insert, rename, cutoff)
         return min(1.0, distance / total) if self.normalize and total else distance

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ._core.arrays import Floats, Int32s
 from ._core.recursions import Recursion
-from ._core.subtrees import number_rules, number_subtrees
+from ._core.subtrees import number_components, number_rules, number_subtrees
 from .corpus import Flat
 from .engine.kernel import KernelRoutine, Matching
 from .engine.matrix import pairs
 from .engine.plan import Pool
+from .engine.similarity import similar_labels
 from .measure import Measure, check_choice, check_number
 from .probabilities import Rule, RuleProbabilities, check_probabilities, rule_bits
 from .tree import TreeLike, as_item
@@ -35,11 +37,11 @@ class Kernel(Measure):
     def __call__(self, a: TreeLike, b: TreeLike) -> float:
         return float(pairs(self, self._pool([as_item(a)], [as_item(b)], paired=True))[0])
 
-    def _matching(self, flat: Flat) -> Matching:
+    def _matching(self, pool: Pool) -> Matching:
         raise NotImplementedError
 
     def _routine(self, pool: Pool) -> KernelRoutine:
-        return KernelRoutine(pool.flat, self._matching(pool.flat), self.normalize)
+        return KernelRoutine(pool.flat, self._matching(pool), self.normalize)
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,8 @@ class SubsetTreeKernel(Kernel):
     leaves: bool = False
     normalize: bool = False
 
-    def _matching(self, flat: Flat) -> Matching:
+    def _matching(self, pool: Pool) -> Matching:
+        flat = pool.flat
         rules = number_rules(flat.labels, flat.sizes)
         return Matching(Recursion.COUNT, rules if self.leaves else _inner(rules, flat), self.decay)
 
@@ -65,7 +68,8 @@ class SubtreeKernel(Kernel):
     decay: float = 0.4
     normalize: bool = False
 
-    def _matching(self, flat: Flat) -> Matching:
+    def _matching(self, pool: Pool) -> Matching:
+        flat = pool.flat
         subtrees = _inner(number_subtrees(flat.labels, flat.sizes), flat)
         return Matching(Recursion.COUNT, subtrees, self.decay, may_stop=False)
 
@@ -76,22 +80,36 @@ class PartialTreeKernel(Kernel):
 
     ``decay`` penalises skipped children and ``mu`` each node. With a ``terminal_factor`` above 1
     the kernel need not be positive semi-definite.
+
+    ``similarity`` smooths it: a symmetric callable on two labels, a ``Vectorized`` one, or a dict
+    of vectors whose cosines are taken. Values below ``threshold`` count as 0. An arbitrary
+    similarity need not give a positive semi-definite kernel either.
     """
 
     decay: float = 0.4
     mu: float = 0.4
     terminal_factor: float = 1
+    similarity: Callable[[Any, Any], float] | Mapping[Any, ArrayLike] | None = field(
+        default=None, hash=False
+    )
     normalize: bool = False
+    threshold: float = 0
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if not isinstance(self.similarity, Callable | Mapping | None):  # type: ignore[arg-type]
+            raise TypeError("similarity must be a callable on two labels, or a dict of vectors")
+        check_number("threshold", self.threshold)
         check_number("mu", self.mu, most=1, zero=False)
         check_number("terminal_factor", self.terminal_factor)
 
-    def _matching(self, flat: Flat) -> Matching:
-        return Matching(
-            Recursion.PARTIAL, flat.labels, self.decay, mu=self.mu, terminal=self.terminal_factor
-        )
+    def _matching(self, pool: Pool) -> Matching:
+        keys, similar = pool.flat.labels, None
+        if self.similarity is not None:
+            similar = similar_labels(pool, self.similarity, self.threshold, self.normalize)
+            keys = number_components(*similar[:2])[keys]
+        factors = self.mu, self.terminal_factor
+        return Matching(Recursion.PARTIAL, keys, self.decay, True, *factors, similar=similar)
 
 
 @dataclass(frozen=True)
@@ -118,7 +136,8 @@ class InformationKernel(Kernel):
         if self.probabilities is not None and not isinstance(self.probabilities, RuleProbabilities):
             object.__setattr__(self, "probabilities", check_probabilities(self.probabilities))
 
-    def _matching(self, flat: Flat) -> Matching:
+    def _matching(self, pool: Pool) -> Matching:
+        flat = pool.flat
         subset = self.fragments == "subset"
         keys = _inner((number_rules if subset else number_subtrees)(flat.labels, flat.sizes), flat)
         recursion = Recursion.INFORMATION if self.recursion == "exact" else Recursion.PRINTED

@@ -8,7 +8,9 @@ from numbers import Real
 from typing import Any
 
 from .corpus import Corpus
+from .engine.edit import EditRoutine
 from .engine.plan import Pool, Routine
+from .tree import Forest, Tree, as_item
 
 
 class Measure:
@@ -31,9 +33,16 @@ class Measure:
 class Distance(Measure):
     """A measure that is small for similar trees."""
 
-    def _pair(self, a: Any, b: Any) -> float | None:
+    def _routine(self, pool: Pool) -> EditRoutine:
+        raise NotImplementedError
+
+    def _pair(self, a: Any, b: Any, cutoff: float) -> float | None:
         """The distance, if there is a quicker way to it than a job of one pair."""
         return None
+
+    def _arranged(self, item: Any) -> tuple[Tree | Forest, list[int] | None]:
+        """The tree that is compared; and the numbers of its nodes in postorder, if not preorder's."""
+        return as_item(item), None
 
 
 def check_number(name: str, value: object, *, most: float = math.inf, zero: bool = True) -> None:

@@ -23,7 +23,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from .corpus import join, require_collection, starts
 from .edit import EditDistance
-from .engine.matrix import Options, condensed, dense, fill_dense, pairs
+from .engine.matrix import Options, condensed, dense, fill_dense, one_pair, pairs
 from .engine.plan import AsymmetricError, Pool
 from .engine.run import Progress
 from .kernels import Kernel, SubsetTreeKernel
@@ -33,15 +33,26 @@ TOLERANCE = 1e-12  # relative: how far float results may differ between paths
 _UNIT_COSTS, _SST = EditDistance(), SubsetTreeKernel()
 
 
-def distance(a: Any, b: Any, measure: Distance | None = None, cutoff: float | None = None) -> float:
-    """The distance from ``a`` to ``b``, or ``math.inf`` if it is above ``cutoff``."""
-    measure = as_distance(measure)
+def distance(
+    a: Any,
+    b: Any,
+    measure: Distance | None = None,
+    cutoff: float | None = None,
+    *,
+    workers: int | None = None,
+) -> float:
+    """The distance from ``a`` to ``b``, or ``math.inf`` if it is above ``cutoff``.
+
+    A cutoff saves time and memory on large trees.
+    """
+    measure, limit = as_distance(measure), math.inf
     if cutoff is not None and cutoff != math.inf:
         check_number("cutoff", cutoff)
-    value = measure._pair(a, b)
+        limit = float(cutoff) * (1 + TOLERANCE)
+    value = measure._pair(a, b, limit)
     if value is None:
-        value = float(pairs(measure, measure._pool([a], [b], paired=True))[0])
-    return value if cutoff is None or value <= cutoff * (1 + TOLERANCE) else math.inf
+        value = one_pair(measure, measure._pool([a], [b], paired=True), limit, Options(workers))
+    return value if value <= limit else math.inf
 
 
 def pdist(

@@ -91,6 +91,11 @@ class Item:
                 push(entry._children)
         return "".join(parts)
 
+    def _repr_svg_(self) -> str | None:
+        from .draw.svg import MOST_NODES, tree_svg
+
+        return tree_svg(self) if self._size <= MOST_NODES else None  # type: ignore[arg-type]
+
     def __reduce__(self) -> tuple[Any, ...]:
         nodes = list(self.postorder())
         labels = [node._label for node in nodes]

@@ -72,6 +72,7 @@ cdef class KernelWorker(Worker):
     cdef double[::1] plain_stack
     cdef Wide[::1] wide_stack, wide_results
     cdef int32_t[::1] last_row
+    cdef double[::1] similar               # per label, to the row node
     cdef int64_t[::1] touched_at           # per group: the latest pass over a row that met it
     cdef int64_t passes
     cdef vector[int32_t] touched           # groups, in this pass
@@ -90,6 +91,7 @@ cdef class KernelWorker(Worker):
         self.indexed = -1
         self.plain = np.zeros((N_PARTS, room + 1))
         self.widened = np.zeros((N_PARTS, room + 1), WIDE)
+        self.similar = np.zeros(len(nodes.similar_start) if nodes.smoothed else 0)
         self.last_row = np.empty(room, np.int32)
         self.touched_at = np.zeros(room, np.int64)
         self.plain_stack = np.empty(2 * room + 2)
@@ -296,8 +298,19 @@ cdef inline void recurse(
         visit.preterminal = worker.nodes.sizes[node] == visit.arity + 1
         weigh_as_printed(worker.index, &worker.kernel, visit, stack)
     elif worker.kernel.recursion == PARTIAL:
+        visit.similar = show_similar(worker, node, True)
         count_partial(worker.index, &worker.kernel, visit, stack, reach, powers,
                       worker.last_row, worker.stop)
+        show_similar(worker, node, False)
+
+
+cdef inline const double* show_similar(KernelWorker worker, int64_t node, bint on) noexcept nogil:
+    cdef int64_t k, label = worker.nodes.labels[node]
+    if not worker.nodes.smoothed:
+        return NULL
+    for k in range(worker.nodes.similar_start[label], worker.nodes.similar_start[label + 1]):
+        worker.similar[worker.nodes.similar_labels[k]] = worker.nodes.similarities[k] if on else 0
+    return &worker.similar[0]
 
 
 cdef void spread(

@@ -24,6 +24,11 @@ cdef class KeyedNodes:
     cdef const double[::1] root_bits    # the square root of each node's weight, if weighted
     cdef bint weighted
     cdef bint partial                   # children match at any position, and leaves count
+    # If smoothed: the labels similar to label a are similar_labels[similar_start[a]:...[a + 1]].
+    cdef bint smoothed
+    cdef const int32_t[::1] labels, similar_labels
+    cdef const int64_t[::1] similar_start
+    cdef const double[::1] similarities
 
 
 @cython.final
@@ -35,9 +40,9 @@ cdef class Postings:
     # A group is the distinct subtrees with one key. Each has a slot; its rank counts from the
     # group's first slot.
     cdef int32_t[::1] group_start     # per group: its first slot; then the end
-    cdef int32_t[::1] group_leaf      # per group: the rank of the leaf in it, or -1
     cdef int32_t[::1] group_anchor    # per group: anchor + j names its j-th child position
     cdef double[::1] root_bits        # per slot
+    cdef int32_t[::1] slot_label
     cdef uint8_t[::1] preterminal     # per slot: all its children are leaves
     cdef int32_t[::1] child_start     # per slot: its first entry in child_slot; then the end
     cdef int32_t[::1] child_slot      # -1 for a child that is not indexed

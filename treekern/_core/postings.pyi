@@ -4,13 +4,13 @@ class KeyedNodes:
     def __init__(
         self,
         documents: Int64s,
-        offsets: Int64s,
-        sizes: Int32s,
+        flat: object,
         arities: Int32s,
         keys: Int32s,
         subtrees: Int32s,
         root_bits: Floats | None,
         partial: bool,
+        similar: tuple[Int64s, Int32s, Floats] | None,
     ) -> None: ...
 
 class Postings:

@@ -12,13 +12,15 @@ import numpy as np
 
 @cython.final
 cdef class KeyedNodes:
-    def __init__(self, documents, offsets, sizes, arities, keys, subtrees, root_bits, partial):
-        self.documents, self.offsets = documents, offsets
-        self.sizes, self.arities = sizes, arities
+    def __init__(self, documents, flat, arities, keys, subtrees, root_bits, partial, similar):
+        self.documents, self.offsets = documents, flat.offsets
+        self.labels, self.sizes, self.arities = flat.labels, flat.sizes, arities
         self.keys, self.subtrees = keys, subtrees
         self.weighted = root_bits is not None
         self.root_bits = root_bits if self.weighted else np.empty(0)
-        self.partial = partial
+        self.partial, self.smoothed = partial, similar is not None
+        if self.smoothed:
+            self.similar_start, self.similar_labels, self.similarities = similar
 
 
 @cython.final
@@ -27,7 +29,7 @@ cdef class Postings:
         self.nodes = nodes
         cdef Py_ssize_t room = most_nodes + 2
         (
-            self.group_start, self.group_leaf, self.group_anchor, self.child_start,
+            self.group_start, self.slot_label, self.group_anchor, self.child_start,
             self.child_slot, self.list_start, self.edge_parent, self.edge_child,
             self.posting_start, self.posting_column, self.posting_slot, self.node_posting,
             self.node_subtree, self.subtree_group, self.subtree_slot, self.slot_example,
@@ -80,15 +82,13 @@ cdef class Postings:
         cdef int64_t node, child_node
         self.n_children = 0
         for group in range(self.n_groups):
-            self.group_leaf[group] = -1
             self.group_anchor[group] = n_anchors
             for slot in range(self.group_start[group], self.group_start[group + 1]):
                 rank = slot - self.group_start[group]
                 node = self.example_node[self.slot_example[slot]]
                 at = self.latest[self.slot_example[slot]]  # the same node, counted in the band
                 arity = self.nodes.arities[node]
-                if arity == 0:
-                    self.group_leaf[group] = rank
+                self.slot_label[slot] = self.nodes.labels[node]
                 if self.nodes.weighted:
                     self.root_bits[slot] = self.nodes.root_bits[node]
                 self.preterminal[slot] = self.nodes.sizes[node] == arity + 1

@@ -32,6 +32,7 @@ cdef struct Visit:
     int64_t at           # where its values go on the stack
     bint preterminal
     double root_bits
+    const double* similar  # per label: its similarity to the node's, or null for exact matching
 
 
 cdef void count_fragments(

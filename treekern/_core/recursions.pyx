@@ -101,6 +101,7 @@ cdef void count_partial(
     cdef int64_t b, edge, j, child, d = node.at, slots = index.group_start[node.group]
     cdef int32_t i, edges, group, child_slots
     cdef uint32_t rank, child_size
+    cdef bint leaf
     cdef real zero, one, decay, mu, inner, terminal, fade, before, above, ending, row, total
     assign(&zero, 0)
     assign(&one, 1)
@@ -109,15 +110,10 @@ cdef void count_partial(
     assign(&terminal, kernel.terminal_factor)
     inner = times(mu, times(decay, decay))
     terminal = times(inner, terminal)
-    if node.arity == 0:
-        for b in range(node.size):
-            stack[d + b] = terminal
-        return
     for b in range(node.size):
-        stack[d + b] = inner
+        leaf = node.arity == 0 or index.child_start[slots + b] == index.child_start[slots + b + 1]
+        stack[d + b] = terminal if leaf else inner
         last_row[b] = -1
-    if index.group_leaf[node.group] >= 0:
-        stack[d + index.group_leaf[node.group]] = terminal
 
     for i in range(node.arity):
         group = node.children[i].group
@@ -129,6 +125,8 @@ cdef void count_partial(
         child_size = index.group_start[group + 1] - child_slots
         for edge in range(index.list_start[edges], index.list_start[edges + 1]):
             b = index.edge_parent[edge]
+            if node.similar and node.similar[index.slot_label[slots + b]] == 0:
+                continue
             fade = powers[i - last_row[b] - 1] if last_row[b] >= 0 else zero
             last_row[b] = i
             before = row = total = zero
@@ -142,3 +140,7 @@ cdef void count_partial(
                 row = plus(ending, times(decay, row))
                 reach[j] = plus(row, times(decay, above))
             stack[d + b] = plus(stack[d + b], times(mu, total))
+    if node.similar:
+        for b in range(node.size):
+            assign(&total, node.similar[index.slot_label[slots + b]])
+            stack[d + b] = times(stack[d + b], total)

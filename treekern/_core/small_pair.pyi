@@ -1,3 +1,5 @@
 MAX_NODES: int
 
-def small_distance(a: object, b: object, remove: float, insert: float, rename: float) -> float: ...
+def small_distance(
+    a: object, b: object, remove: float, insert: float, rename: float, cutoff: float
+) -> float: ...

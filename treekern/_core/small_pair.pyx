@@ -3,20 +3,22 @@
 Setting up a matrix job takes far longer than such a pair does.
 """
 
+from libc.math cimport floor
 from libc.string cimport memset
 from libcpp.vector cimport vector
 
 from .flat cimport Builder
-from .forest_dp cimport Costs, ForestDP, Nodes
+from .pair cimport PairSolver
+from .side cimport Costs, Nodes
 
 # A pair of this size takes under a second in any shape, so it need not poll for Ctrl-C.
-MAX_NODES = 300
+MAX_NODES = 1200
 
-cdef list idle = []  # tables between calls; a label's __eq__ may switch threads in mid-call
+cdef list idle = []  # solvers between calls; a label's __eq__ may switch threads in mid-call
 
 
-def small_distance(a, b, double remove, double insert, double rename):
-    """The edit distance between two Trees or Forests."""
+def small_distance(a, b, double remove, double insert, double rename, double cutoff):
+    """The edit distance between two Trees or Forests, or any value above the cutoff if it is."""
     cdef Builder both = Builder.__new__(Builder)
     both.add(a)
     both.add(b)
@@ -28,10 +30,12 @@ def small_distance(a, b, double remove, double insert, double rename):
     cdef Costs costs
     memset(&costs, 0, sizeof(Costs))
     costs.remove, costs.insert, costs.rename = removes.data(), inserts.data(), rename
+    costs.least_rename = costs.most_rename = rename
+    costs.whole = remove == floor(remove) and insert == floor(insert) and rename == floor(rename)
     cdef int never = 0
     cdef double distance
-    cdef ForestDP dp = idle.pop() if idle else ForestDP()
+    cdef PairSolver solver = idle.pop() if idle else PairSolver()
     with nogil:
-        distance = dp.distance(first, second, &costs, &never)
-    idle.append(dp)
+        distance = solver.distance(first, second, &costs, cutoff, &never)
+    idle.append(solver)
     return distance

@@ -1,3 +1,7 @@
+from libc.stdint cimport int64_t
+from libcpp.vector cimport vector
+
+
 cpdef enum Shape:
     RECTANGLE  # every row against every column
     TRIANGLE   # the rows are the columns, and only column <= row is needed
@@ -10,8 +14,16 @@ cdef struct Tile:
     Shape shape
 
 
+cdef struct Hit:
+    int64_t row, column
+    double value
+
+
 cdef class Worker:
     cdef const volatile int* stop  # long loops poll this, and return early once it is set
+    cdef int n_threads             # that it may use inside a tile; 1 if tiles run side by side
+    cdef bint sparse               # the latest tile's results are in `hits`, not in its values
+    cdef vector[Hit] hits
 
     cdef int compute(self, const Tile* tile, double[::1] values) except -1 nogil
 
@@ -19,6 +31,7 @@ cdef class Worker:
 cdef class Sink:
     # Threads call this at once, each with another tile.
     cdef int write(self, const Tile* tile, const double[::1] values) except -1 nogil
+    cdef int take(self, const Tile* tile, vector[Hit]& hits) except -1 nogil
 
 
 cdef inline Py_ssize_t columns_needed(const Tile* tile, Py_ssize_t row) noexcept nogil:

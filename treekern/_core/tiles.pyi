@@ -14,7 +14,14 @@ class Sink: ...
 
 class TileLoop:
     def __init__(
-        self, shape: Shape, row_cuts: Int64s, column_cuts: Int64s, workers: list[Worker], sink: Sink
+        self,
+        shape: Shape,
+        row_cuts: Int64s,
+        column_cuts: Int64s,
+        bands: Int64s,
+        workers: list[Worker],
+        inner_threads: int,
+        sink: Sink,
     ) -> None: ...
     @property
     def done(self) -> int: ...

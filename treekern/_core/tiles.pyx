@@ -46,6 +46,10 @@ cdef class Sink:
         with gil:
             raise NotImplementedError
 
+    cdef int take(self, const Tile* tile, vector[Hit]& hits) except -1 nogil:
+        with gil:
+            raise NotImplementedError
+
 
 @cython.final
 cdef class Thread:
@@ -59,12 +63,15 @@ cdef class TileLoop:
     """Runs a plan's tiles. ``stop`` and ``done`` are for another Python thread to use meanwhile."""
 
     cdef const int64_t[::1] row_cuts, column_cuts
+    cdef const int64_t[:, ::1] bands  # per strip: the two ranges of bands to run
     cdef Shape shape
     cdef Sink sink
     cdef list threads
     cdef volatile int stopped
 
-    def __init__(self, Shape shape, row_cuts, column_cuts, list workers, Sink sink not None):
+    def __init__(self, Shape shape, row_cuts, column_cuts, bands, list workers, int inner_threads,
+                 Sink sink not None):
+        self.bands = bands
         self.shape = shape
         self.row_cuts = row_cuts
         self.column_cuts = column_cuts
@@ -78,6 +85,7 @@ cdef class TileLoop:
             thread = Thread()
             thread.worker = worker
             thread.worker.stop = &self.stopped
+            thread.worker.n_threads = inner_threads
             thread.values = np.empty(size)
             self.threads.append(thread)
 
@@ -111,6 +119,9 @@ cdef class TileLoop:
         cdef int64_t strip = index % n_strips, band = index // n_strips
         cdef Py_ssize_t row
         cdef Tile tile
+        if not (self.bands[strip, 0] <= band < self.bands[strip, 1]
+                or self.bands[strip, 2] <= band < self.bands[strip, 3]):
+            return 0
         tile.shape = self.shape
         tile.row_start, tile.row_stop = self.row_cuts[strip], self.row_cuts[strip + 1]
         if self.shape == PAIRED:
@@ -122,7 +133,10 @@ cdef class TileLoop:
         thread.worker.compute(&tile, thread.values)
         if self.stopped:  # the tile may be unfinished
             return 0
-        self.sink.write(&tile, thread.values)
+        if thread.worker.sparse:
+            self.sink.take(&tile, thread.worker.hits)
+        else:
+            self.sink.write(&tile, thread.values)
         for row in range(tile.row_start, tile.row_stop):
             thread.done += 1 if self.shape == PAIRED else columns_needed(&tile, row)
         return 0

@@ -9,7 +9,17 @@ import click
 
 from .. import __version__
 
-COMMANDS = ("distance", "matrix", "parse", "cluster", "style", "info")
+COMMANDS = (
+    "distance",
+    "diff",
+    "matrix",
+    "search",
+    "duplicates",
+    "cluster",
+    "parse",
+    "style",
+    "info",
+)
 
 
 class Commands(click.Group):

@@ -1,43 +1,50 @@
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import click
+import numpy as np
 
-from ..cluster import Clustering, f_measure
-from ..io.text import Text
-from .layout import plain
+from .._core.arrays import Floats
+from ..cluster import Clustering, f_measure, kmedoids
+from ..draw.layout import plain
+from ..kernels import Kernel
+from ..pairwise import cdist, gram
+from .items import load_items
 from .options import (
+    Reader,
+    Recipe,
+    case_option,
     column_option,
-    encoding_option,
     header_option,
+    measure_options,
     output_option,
     progress_option,
+    reader_options,
     seed_option,
     workers_option,
 )
-from .output import check_output, write_json, write_table
+from .output import RECORD_SUFFIXES, check_output, write_json, write_table
 
 
 @click.command()
 @click.argument("file")
 @click.option("-k", "--clusters", type=click.IntRange(1), metavar="N", help="How many to make.")
-@click.option("--medoids", metavar="LINES", help="Start from these lines instead: 1,12,23.")
+@click.option(
+    "--medoids", metavar="ITEMS", help="Start from these lines or trees instead: 1,12,23."
+)
 @click.option(
     "--by",
     type=click.Choice(["meaning", "structure", "words"]),
     help="What sentences should share [meaning]; words is the paper's baseline.",
 )
-@click.option(
-    "--case",
-    type=click.Choice(list("ABCDEFGH"), case_sensitive=False),
-    metavar="A-H",
-    help="Use this case of the paper's tree edit distance.",
-)
+@case_option
 @column_option
 @click.option("--groups", metavar="NAME|N", help="A table's column of true groups, to report F.")
 @header_option
 @output_option("A .csv, .tsv or .json file [text, on standard output].")
-@encoding_option
+@measure_options
+@reader_options
 @seed_option
 @workers_option
 @progress_option
@@ -51,23 +58,32 @@ def cluster(
     groups: str | None,
     header: bool,
     output: Path | None,
-    encoding: str | None,
+    recipe: Recipe,
+    reader: Reader,
+    seed: int,
     **options: Any,
 ) -> None:
-    """Cluster Japanese sentences: lines of text, a column of a table, or parses."""
-    from ..ja import clustering, files
-
-    suffix = check_output(output, (".csv", ".tsv", ".json"), [file])
+    """Cluster the trees of a file, or Japanese sentences: lines, a table's column, or parses."""
+    suffix = check_output(output, RECORD_SUFFIXES, [file])
     if by and case:
         raise ValueError("--by and --case each choose the method; give one of them")
-    text = Text.load(file, encoding, files.ENCODINGS)
-    entries = files.read_entries(text, None, column, groups, header)
-    start = _start(clusters, medoids, entries.lines, entries.groups)
-    method = case or by or "meaning"
-    result = clustering.cluster(entries.sentences, start, method, **options)
+    entries = load_items(file, reader, column=column, groups=groups, header=header)
+    start = _start(clusters, medoids, entries.numbers, entries.groups)
+    if entries.japanese:
+        from ..ja import clustering
 
-    texts = [sentence.text for sentence in entries.sentences]
-    report = _report(result, clustering.METHODS[method], texts, entries.lines, entries.groups)
+        for option in sorted(recipe.settings):
+            raise ValueError(f"--{option} applies to trees, and {file} holds Japanese sentences")
+        result = clustering.cluster(entries.values, start, case or by or "meaning", seed, **options)
+        method = clustering.METHODS[case or by or "meaning"]
+    elif by or case:
+        raise ValueError(f"--by and --case apply to Japanese sentences, and {file} holds trees")
+    else:
+        result = kmedoids(_distances(entries.values, recipe, options), start, seed)
+        method = "by edit distance" if recipe.name == "edit" else f"by the {recipe.name} kernel"
+
+    texts = [entries.text(k) for k in range(len(entries.values))]
+    report = _report(result, method, texts, entries.numbers, entries.groups)
     summary = f"{len(texts)} items in {len(result.medoids)} clusters, {report['method']}"
     if "f_measure" in report:
         summary += f"\nF-measure: {report['f_measure']:.3f}"
@@ -81,8 +97,17 @@ def cluster(
         _show(report["items"])
 
 
+def _distances(trees: Sequence[Any], recipe: Recipe, options: dict[str, Any]) -> Floats:
+    measure = recipe.build(trees)
+    if not isinstance(measure, Kernel):
+        return cdist(trees, trees, measure, **options)
+    products = gram(trees, kernel=measure, **options)
+    squares = products.diagonal()
+    return np.sqrt(np.maximum(squares[:, None] + squares - 2 * products, 0))
+
+
 def _start(
-    clusters: int | None, medoids: str | None, lines: list[int], groups: list[Any] | None
+    clusters: int | None, medoids: str | None, lines: Sequence[int], groups: list[Any] | None
 ) -> int | list[int]:
     if medoids is None:
         if clusters is None and groups is None:
@@ -92,17 +117,21 @@ def _start(
     chosen = [line.strip() for line in medoids.split(",")]
     for line in chosen:
         if line not in items:
-            raise ValueError(f"--medoids: no item starts on line {line!r}")
+            raise ValueError(f"--medoids: there is no item {line!r}")
     if clusters not in (None, len(chosen)):
         raise ValueError(f"-k is {clusters}, but --medoids gives {len(chosen)}")
     return [items[line] for line in chosen]
 
 
 def _report(
-    result: Clustering, method: str, texts: list[str], lines: list[int], groups: list[Any] | None
+    result: Clustering,
+    method: str,
+    texts: list[str],
+    lines: Sequence[int],
+    groups: list[Any] | None,
 ) -> dict[str, Any]:
     items = [
-        {"line": lines[k], "cluster": label + 1, "medoid": k == int(result.medoids[label])}
+        {"item": lines[k], "cluster": label + 1, "medoid": k == int(result.medoids[label])}
         | ({} if groups is None else {"group": groups[k]})
         | {"text": texts[k]}
         for k, label in enumerate(result.labels.tolist())

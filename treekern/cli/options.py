@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
 from functools import wraps
 from pathlib import Path
@@ -34,11 +34,15 @@ MEASURES: dict[str, Any] = {
 class Reader:
     settings: dict[str, Any]
 
-    def file(self, path: str) -> Corpus:
+    def reading(self) -> dict[str, Any]:
+        """The keywords of ``read``."""
         settings = dict(self.settings)
         if "label" in settings:
             settings["label"] = [name.strip() for name in settings["label"].split(",")]
-        return read(path, **settings)
+        return settings
+
+    def file(self, path: str) -> Corpus:
+        return read(path, **self.reading())
 
     def tree(self, argument: str) -> Tree | Forest:
         """A tree in brackets, or the only tree of a file."""
@@ -68,7 +72,7 @@ class Recipe:
     def name(self) -> str:
         return str(self.settings.get("measure", "edit"))
 
-    def build(self, reference: Corpus) -> EditDistance | Kernel:
+    def build(self, reference: Iterable[Any]) -> EditDistance | Kernel:
         settings = {name: value for name, value in self.settings.items() if name != "measure"}
         if self.name == "info":
             settings["probabilities"] = RuleProbabilities.fit(reference)
@@ -117,6 +121,12 @@ column_option = click.option(
 header_option = click.option("--header", is_flag=True, help="Skip a table's first row.")
 encoding_option = click.option(
     "--encoding", metavar="NAME", help="The text encoding, if it is not recognised."
+)
+case_option = click.option(
+    "--case",
+    type=click.Choice(list("ABCDEFGH"), case_sensitive=False),
+    metavar="A-H",
+    help="Japanese: this case of the paper's sentence distance.",
 )
 seed_option = click.option(
     "--seed", type=click.IntRange(0), default=0, metavar="N", help="For the random choices [0]."

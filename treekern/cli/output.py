@@ -7,14 +7,18 @@ import io
 import json
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from numpy.typing import NDArray
 
+from ..draw.layout import plain
 from ..io.whole import whole_file
+
+RECORD_SUFFIXES = (".csv", ".tsv", ".json")
 
 
 def check_output(path: Path | None, suffixes: Iterable[str], inputs: Iterable[str | None]) -> str:
@@ -47,6 +51,17 @@ def _cell(value: object) -> object:
     if isinstance(value, str) and value.lstrip().startswith(tuple("=+-@＝＋－＠")):
         return "'" + value
     return number(value) if isinstance(value, float) else value
+
+
+def write_records(path: Path | None, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """To a .json, .csv or .tsv file, or as lines on standard output."""
+    if path is None:
+        for row in chain([header], rows):
+            sys.stdout.buffer.write("\t".join(plain(str(_cell(c))) for c in row).encode() + b"\n")
+    elif path.suffix.lower() == ".json":
+        write_json(path, {"version": 1, "rows": [dict(zip(header, r, strict=True)) for r in rows]})
+    else:
+        write_table(path, chain([header], rows))
 
 
 def write_json(path: Path | None, value: object) -> None:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from ..draw import layout
 from ..extras import require
-from . import layout
 from .options import encoding_option, output_option, progress_option, seed_option, workers_option
 from .output import check_output, destination, write_json, write_table
 

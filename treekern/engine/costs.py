@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
@@ -44,6 +46,8 @@ class Costs:
     rename: float | Table | TileTable | Traits
     whole: bool  # every cost and sum is an exact integer
     unit: int  # the user's costs were multiplied by this
+    least_indel: float  # the cheapest deletion or insertion, before any discount
+    rename_range: tuple[float, float]  # bounds: from below between unequal labels, and from above
     require_symmetric: Callable[[], None]  # as far as can be told before the tiles run
 
     def transposed(self) -> Costs:
@@ -112,6 +116,8 @@ def price(pool: Pool, delete: Any, insert: Any, rename: Any) -> Costs:
         renaming,
         whole=unit is not None,
         unit=unit or 1,
+        least_indel=min(_least(removes, old, delete), _least(inserts, new, insert)),
+        rename_range=_rename_range(renaming, old, new),
         require_symmetric=require_symmetric,
     )
 
@@ -119,7 +125,8 @@ def price(pool: Pool, delete: Any, insert: Any, rename: Any) -> Costs:
 def price_by_traits(pool: Pool, weights: Floats, traits: Traits) -> Costs:
     """A label's weight is the cost of both deleting and inserting it."""
     sums = item_sums(weights, pool.flat.labels, pool.flat.offsets)
-    return Costs(weights, weights, sums, sums, traits, False, 1, lambda: None)
+    least = float(weights.min()) if len(weights) else 0
+    return Costs(weights, weights, sums, sums, traits, False, 1, least, (0, math.inf), lambda: None)
 
 
 def _per_label(name: str, cost: Any, pool: Pool, used: Int32s) -> Floats:
@@ -130,6 +137,20 @@ def _per_label(name: str, cost: Any, pool: Pool, used: Int32s) -> Floats:
     costs = np.zeros(len(vocabulary))
     costs[used] = check_costs(name, [cost(label) for label in labels], labels)
     return costs
+
+
+def _least(costs: Floats, used: Int32s, given: Any) -> float:
+    return float((costs[used] if callable(given) else costs).min(initial=sys.float_info.max))
+
+
+def _rename_range(
+    rename: float | Table | TileTable, old: Int32s, new: Int32s
+) -> tuple[float, float]:
+    if not isinstance(rename, Table):
+        return (0, math.inf) if callable(rename) else (rename, rename)
+    costs = rename.costs.reshape(len(old), len(new))
+    most = float(costs.max(initial=0))
+    return float(costs.min(initial=most, where=old[:, None] != new)), most
 
 
 def _table_limit(pool: Pool) -> float:

@@ -1,9 +1,9 @@
 """What this process may use: an instruction set, and a number of threads."""
 
-import math
 import operator
 import os
 
+from .._core.cgroups import core_quotas
 from .._core.edit_tiles import supports
 from .._core.tiles import OPENMP, max_threads
 
@@ -34,35 +34,10 @@ def thread_count(workers: int | None = None) -> int:
         return 1
     if workers is not None and workers != -1:
         return operator.index(workers)
-    limits = [max_threads(), *cgroup_quotas()]
+    limits = [max_threads(), *core_quotas()]
     if hasattr(os, "sched_getaffinity"):
         limits.append(len(os.sched_getaffinity(0)))
     # OpenMP read this variable once, when it was loaded.
     if (setting := os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()).isdecimal():
         limits.append(int(setting))
     return max(1, min(limits))
-
-
-def cgroup_quotas(membership: str = "/proc/self/cgroup", root: str = "/sys/fs/cgroup") -> list[int]:
-    """The cores allowed by this process's control group, and by each group above it."""
-    quotas = []
-    for line in _read(membership).splitlines():
-        _, controllers, path = line.split(":", 2)
-        if controllers and "cpu" not in controllers.split(","):
-            continue
-        names = [name for name in path.split("/") if name]
-        for depth in range(len(names) + 1):
-            folder = os.path.join(root, controllers, *names[:depth])
-            files = ["cpu.cfs_quota_us", "cpu.cfs_period_us"] if controllers else ["cpu.max"]
-            fields = " ".join(_read(os.path.join(folder, file)) for file in files).split()
-            if len(fields) == 2 and fields[0].isdecimal():  # "max" and -1 mean no quota
-                quotas.append(math.ceil(int(fields[0]) / int(fields[1])))
-    return quotas
-
-
-def _read(path: str) -> str:
-    try:
-        with open(path, encoding="utf-8", errors="surrogateescape") as file:
-            return file.read()
-    except OSError:
-        return ""

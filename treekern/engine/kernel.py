@@ -36,6 +36,7 @@ class Matching:
     terminal: float = 1
     bits: Floats | None = None  # per node
     labels: Int32s | None = None  # finer than the corpus's, if those do not fix the bits
+    similar: tuple[Int64s, Int32s, Floats] | None = None  # see similar_labels
 
 
 class KernelRoutine:
@@ -93,13 +94,13 @@ class KernelRoutine:
 
         keyed = KeyedNodes(
             self._documents,
-            flat.offsets,
-            flat.sizes,
+            flat,
             self._arities,
             matching.keys,
             self._subtrees,
             self._root_bits,
             matching.recursion == Recursion.PARTIAL,
+            matching.similar,
         )
         parameters = {
             "recursion": matching.recursion,

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -17,7 +19,9 @@ from .plan import AsymmetricError, Plan, Pool, Routine
 from .run import Progress, run
 
 if TYPE_CHECKING:
-    from ..measure import Measure
+    from ..measure import Distance, Measure
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,8 @@ class Options:
         out = self.out
         if out is None:
             dtype = _supported(np.dtype(np.float64 if self.dtype is None else self.dtype))
-            return allocate(shape, dtype, f"a {dtype} result of shape {shape}")
+            way_out = "use a narrower dtype, or search with nearest or within"
+            return allocate(shape, dtype, f"a {dtype} result of shape {shape}", way_out)
         if not isinstance(out, np.ndarray):
             raise TypeError(f"out must be a NumPy array, not {type(out).__name__}")
         if out.shape != shape:
@@ -54,7 +59,7 @@ class Options:
 
     def run_unkept(self, plan: Plan) -> None:
         """Run a paired plan whose workers keep the results themselves."""
-        run(plan, _paired_sink(plan, np.empty(plan.n_pairs)), self.workers)
+        run(plan, paired_sink(plan, np.empty(plan.n_pairs)), self.workers)
 
 
 _DEFAULTS = Options()
@@ -74,16 +79,24 @@ def dense(measure: Measure, pool: Pool, options: Options = _DEFAULTS) -> NDArray
 def fill_dense(
     routine: Routine, rows: Int64s, columns: Int64s, out: NDArray[Any], options: Options
 ) -> NDArray[Any]:
-    if rows is columns:
-        try:
+    def fill(shape: Shape) -> NDArray[Any]:
+        if shape == Shape.TRIANGLE:
             return fill_triangle(routine, rows, out, options)
-        except AsymmetricError:
-            pass
-    plan = routine.plan(rows, columns, Shape.RECTANGLE)
-    row_step, column_step = (1, len(columns)) if plan.transposed else (len(columns), 1)
-    sink = ArraySink(out, plan.row_order * row_step, plan.column_order * column_step)
-    run(plan, sink, options.workers, options.progress)
-    return out
+        plan = routine.plan(rows, columns, shape)
+        row_step, column_step = (1, len(columns)) if plan.transposed else (len(columns), 1)
+        sink = ArraySink(out, plan.row_order * row_step, plan.column_order * column_step)
+        run(plan, sink, options.workers, options.progress)
+        return out
+
+    return by_symmetry(rows is columns, fill)
+
+
+def by_symmetry(square: bool, job: Callable[[Shape], Result]) -> Result:
+    """Run a square job as a triangle, unless its costs turn out to be asymmetric."""
+    if square:
+        with suppress(AsymmetricError):
+            return job(Shape.TRIANGLE)
+    return job(Shape.RECTANGLE)
 
 
 def condensed(measure: Measure, pool: Pool, options: Options = _DEFAULTS) -> NDArray[Any]:
@@ -104,9 +117,16 @@ def fill_triangle(
 def pairs(measure: Measure, pool: Pool, options: Options = _DEFAULTS) -> NDArray[Any]:
     out = options.array(len(pool.rows))
     plan = options.ready(measure._routine(pool)).plan(pool.rows, pool.columns, Shape.PAIRED)
-    run(plan, _paired_sink(plan, out), options.workers, options.progress)
+    run(plan, paired_sink(plan, out), options.workers, options.progress)
     return out
 
 
-def _paired_sink(plan: Plan, out: NDArray[Any]) -> ArraySink:
+def paired_sink(plan: Plan, out: NDArray[Any]) -> ArraySink:
     return ArraySink(out, plan.row_order, plan.column_order)
+
+
+def one_pair(measure: Distance, pool: Pool, cutoff: float, options: Options) -> float:
+    """The distance; or, if that is above the cutoff, any value that is."""
+    plan, out = measure._routine(pool).plan_pairs(pool.rows, pool.columns, cutoff)[0], np.empty(1)
+    run(plan, paired_sink(plan, out), options.workers)
+    return float(out[0])

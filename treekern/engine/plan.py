@@ -46,6 +46,7 @@ class Plan:
     new_worker: Callable[[], Worker]
     cells: float  # an upper estimate of the work, in steps of a few nanoseconds
     transposed: bool = False  # the tiles' rows come from the list of columns
+    bands: Int64s | None = None  # per strip, two ranges of bands to run; by default all
 
     @property
     def n_pairs(self) -> int:

@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeAlias
 
+import numpy as np
+
 from .._core.tiles import Sink, TileLoop
-from .cpu import check_workers, thread_count
+from .cpu import thread_count
 from .plan import Plan
 
 Report: TypeAlias = Callable[[int, int], object]  # (pairs done, pairs in all)
@@ -16,18 +18,26 @@ _SMALL_JOB = 3e6  # cells: too few to pay for a thread, or to keep Ctrl-C waitin
 _POLL_SECONDS = 0.1
 
 
-def run(plan: Plan, sink: Sink, workers: int | None = None, progress: Progress = False) -> None:
-    check_workers(workers)
+def run(plan: Plan, sink: Sink, workers: int | None = None, progress: Progress = False) -> int:
+    """Returns the number of pairs in the tiles that were run."""
     small = plan.cells < _SMALL_JOB
-    n_threads = 1 if small else max(1, min(thread_count(workers), plan.n_tiles))
-    team = [plan.new_worker() for _ in range(n_threads)]
-    loop = TileLoop(plan.shape, plan.row_cuts, plan.column_cuts, team, sink)
+    n_threads = 1 if small else thread_count(workers)
+    # With a single tile, the threads share its large pairs instead.
+    n_workers = max(1, min(n_threads, plan.n_tiles))
+    team = [plan.new_worker() for _ in range(n_workers)]
+    bands = plan.bands
+    if bands is None:
+        bands = np.zeros((len(plan.row_cuts) - 1, 4), np.int64)
+        bands[:, 1] = len(plan.column_cuts)
+    inner_threads = n_threads if n_workers == 1 else 1
+    loop = TileLoop(plan.shape, plan.row_cuts, plan.column_cuts, bands, team, inner_threads, sink)
     with reporter(progress) as report:
         if small:
             loop.run()
         else:
             _run_aside(loop, lambda: report(loop.done, plan.n_pairs))
         report(loop.done, plan.n_pairs)
+    return loop.done
 
 
 def _run_aside(loop: TileLoop, poll: Callable[[], object]) -> None:

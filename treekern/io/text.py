@@ -28,18 +28,22 @@ class Text:
     def load(
         path: str | os.PathLike[str], encoding: str | None = None, others: Sequence[str] = ()
     ) -> Text:
-        """Read a file, gzipped or not, or standard input for "-".
+        return Text.decoded(*Text.raw(path), encoding, others)
 
-        Unless ``encoding`` is given, it is Unicode or one of the format's ``others``.
-        """
+    @staticmethod
+    def raw(path: str | os.PathLike[str]) -> tuple[str, bytes]:
+        """The name and bytes of a file, gzipped or not, or of standard input for "-"."""
         name = os.fspath(path)
         if path == "-":
             name, data = "standard input", sys.stdin.buffer.read()
         else:
             with open(path, "rb") as file:
                 data = file.read()
-        if data.startswith(b"\x1f\x8b"):
-            data = _gunzip(name, data)
+        return name, _gunzip(name, data) if data.startswith(b"\x1f\x8b") else data
+
+    @staticmethod
+    def decoded(name: str, data: bytes, encoding: str | None, others: Sequence[str] = ()) -> Text:
+        """Unless ``encoding`` is given, it is Unicode or one of the format's ``others``."""
         content = _decode(name, data, encoding, others).removeprefix("\ufeff")
         text = Text(name, content.replace("\r\n", "\n").replace("\r", "\n"))
         if "\0" in text.content:

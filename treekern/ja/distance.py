@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from .._core.arrays import Int32s
-from ..corpus import Corpus
+from ..corpus import Corpus, require_collection
 from ..engine.costs import Traits, price_by_traits
 from ..engine.edit import EditRoutine
 from ..engine.plan import Pool
@@ -126,6 +126,9 @@ class SentenceDistance(Distance):
             built[chunk] = Tree(label, [built.pop(child) for child in children[chunk]])
         return Forest([built[root] for root in children[-1]]), order
 
+    def _arranged(self, item: Any) -> tuple[Tree | Forest, list[int] | None]:
+        return (item, None) if _is_arranged(item) else self._arrange(parse([item])[0])
+
     def _sort(self, head: int, children: list[list[int]], labels: list[Bunsetsu]) -> None:
         def whole(child: int) -> list[tuple[Bunsetsu, int]]:
             return [(labels[k], len(children[k])) for k in _postorder(children, child)]
@@ -143,7 +146,10 @@ class SentenceDistance(Distance):
     def _corpus(self, items: Iterable[Any]) -> Corpus:
         if isinstance(items, Corpus) and all(isinstance(x, Bunsetsu) for x in items.vocabulary):
             return items
-        return Corpus(self._arrange(sentence)[0] for sentence in parse(items))
+        require_collection(items)
+        given = list(items)
+        parsed = iter(parse(item for item in given if not _is_arranged(item)))
+        return Corpus(x if _is_arranged(x) else self._arrange(next(parsed))[0] for x in given)
 
     def trees(self, sentences: Iterable[Sentence | str]) -> Corpus:
         """The forests that this measure compares. Pass them in place of the sentences to reuse."""
@@ -160,6 +166,13 @@ class SentenceDistance(Distance):
         marks = _numbers((label.word, label.copy) for label in labels) if self.move else None
         costs = price_by_traits(pool, weights, Traits(traits, _FACTORS, marks, _MOVE_DISCOUNT))
         return EditRoutine(pool, costs, self.normalize)
+
+
+def _is_arranged(item: object) -> bool:
+    """Whether it came from ``SentenceDistance.trees``."""
+    return isinstance(item, Tree | Forest) and all(
+        isinstance(node.label, Bunsetsu) for node in item.preorder()
+    )
 
 
 def _postorder(children: list[list[int]], top: int) -> list[int]:

@@ -1,0 +1,124 @@
+import math
+import random
+
+import numpy as np
+import pytest
+from generate import corpora, edited, random_trees
+from hypothesis import given
+from hypothesis import strategies as st
+from japanese import sentences
+from numpy.testing import assert_allclose, assert_array_equal
+from test_edit import MEASURES
+
+import treekern as tk
+from treekern import ja
+from treekern.engine import costs
+
+
+def check_within(X, Y, measure, share, **options):
+    D = tk.cdist(X, X if Y is None else Y, measure)
+    radius = float(np.quantile(D, share, method="lower")) if D.size else 1
+    wanted = radius * (1 + 1e-12) >= D
+    i, j, d = tk.within(X, Y, radius, measure, **options)
+    assert_array_equal([i, j], np.nonzero(np.triu(wanted, 1) if Y is None else wanted))
+    assert_allclose(d, D[i, j], rtol=1e-12)
+
+
+def check_nearest(Q, X, measure, k, exclude_self=False, **options):
+    sign = -1 if callable(measure) else 1
+    D = sign * (tk.gram(Q, X, measure) if sign < 0 else tk.cdist(Q, X, measure))
+    if exclude_self:
+        np.fill_diagonal(D, math.inf)
+    order = np.argsort(D, axis=1, kind="stable")[:, : max(0, min(k, len(X) - exclude_self))]
+    values, indices = tk.nearest(Q, X, k, measure, exclude_self, **options)
+    assert_allclose(sign * values, np.take_along_axis(D, order, 1), rtol=1e-12)
+    assert_allclose(sign * values, np.take_along_axis(D, indices, 1), rtol=1e-12)
+    assert all(len(set(row)) == len(row) for row in indices.tolist())
+    if np.array_equal(D, D.round()):  # float ties may fall either way
+        assert_array_equal(indices, order)
+
+
+@pytest.mark.parametrize("name", MEASURES)
+@given(corpora(size=9), corpora(size=5), st.floats(0, 1), st.integers(1, 4))
+def test_small_corpora(name, small_tiles, X, Y, share, k):
+    check_within(X, None, MEASURES[name], share, workers=2)
+    check_within(X, Y, MEASURES[name], share)
+    check_nearest(Y, X, MEASURES[name], k, workers=2)
+    check_nearest(X, X, MEASURES[name], k, exclude_self=True)
+
+
+@pytest.fixture(scope="module")
+def families():
+    """Clusters of near duplicates, on which the bounds have work to do."""
+    rng = random.Random(0)
+    trees = [edited(rng, t, rng.randrange(4)) for t in random_trees(1, 40, 2, 60) for _ in range(8)]
+    return tk.Corpus(rng.sample(trees, len(trees)))
+
+
+@pytest.mark.parametrize("name", MEASURES)
+def test_families(name, families, workers):
+    X, measure = families[: 320 if workers == 1 else 90], MEASURES[name]
+    check_within(X, None, measure, 0.015, workers=workers)
+    check_within(X[:30], X, measure, 0.02, workers=workers)
+    check_nearest(X, X, measure, 3, True, workers=workers)
+    check_nearest(X, X[:20], measure, 2, workers=workers)
+
+
+def test_every_instruction_set_and_several_rounds(simd, families):
+    X = tk.Corpus([*families[:100], *random_trees(2, 1200, 1, 14, "abcdefghij")])
+    check_within(X, None, None, 0.003)
+    check_nearest(X[::3], X, None, 4)
+    check_nearest(X, X, None, 4)
+
+
+def test_tables_per_tile(families, monkeypatch, small_tiles):
+    monkeypatch.setattr(costs, "FULL_TABLE", 0)
+    for name in ("real table", "real table, one way"):
+        X = families[:25]
+        check_within(X, None, MEASURES[name], 0.1)
+        check_nearest(X, X, MEASURES[name], 2)
+
+
+def test_counts_past_a_histograms_range():
+    X = [tk.Tree("r", [tk.Tree("a")] * n) for n in (254, 255, 256, 257, 300, 302)]
+    check_within(X, None, None, 0.4)
+
+
+@pytest.mark.parametrize("case", "AD")
+@given(st.lists(sentences(), max_size=9), st.floats(0, 1))
+def test_sentences(case, small_tiles, texts, share):
+    check_within(texts, None, ja.SentenceDistance.case(case), share)
+    check_nearest(texts, texts, ja.SentenceDistance.case(case), 2)
+
+
+@pytest.mark.parametrize("kernel", [tk.SubtreeKernel(1), tk.PartialTreeKernel(normalize=True)])
+def test_kernels(kernel, families, workers):
+    X = families[:50]
+    check_nearest(X, X, kernel, 4, True, workers=workers)
+    check_nearest(X[:5], X, kernel, 4, workers=workers)
+    check_nearest(X, X[:5], kernel, 9, workers=workers)
+
+
+def test_threads_never_change_a_bit(families, small_tiles):
+    X = families[:100]
+    found = [tk.nearest(X, X, 3, MEASURES["float"], workers=n) for n in (1, 2, 4)]
+    assert len({values.tobytes() + indices.tobytes() for values, indices in found}) == 1
+
+
+def test_bad_arguments():
+    for call in (
+        lambda: tk.within(["{a}"], radius=-1),
+        lambda: tk.within(["{a}"], radius=math.nan),
+        lambda: tk.nearest(["{a}"], ["{a}"], 0),
+        lambda: tk.nearest(["{a}"], ["{a}", "{b}"], exclude_self=True),
+    ):
+        with pytest.raises(ValueError, match=r"radius|k must|exclude_self"):
+            call()
+
+
+def test_published_join_counts(data):
+    X = tk.read(data / "ted-cases/join.trees")
+    counts = (data / "ted-cases/join-counts.txt").read_text().split()
+    assert [len(tk.within(X, radius=k)[0]) for k in range(1, len(counts) + 1)] == list(
+        map(int, counts)
+    )

@@ -1,0 +1,52 @@
+from pathlib import Path
+
+import click
+
+from ..draw.layout import plain
+from ..draw.svg import script_svg
+from ..draw.text import side_by_side
+from ..edit import EditDistance
+from ..script import edit_script
+from .options import Reader, Recipe, case_option, edit_options, output_option, reader_options
+from .output import check_output, destination, number
+
+
+@click.command()
+@click.argument("a")
+@click.argument("b")
+@output_option("An .svg file [text, on standard output].")
+@click.option("--operations", is_flag=True, help="List the operations as well.")
+@case_option
+@edit_options
+@reader_options
+def diff(
+    a: str,
+    b: str,
+    output: Path | None,
+    operations: bool,
+    case: str | None,
+    recipe: Recipe,
+    reader: Reader,
+) -> None:
+    """Show two trees with the edits marked: - deleted, + inserted, ~ renamed.
+
+    A and B are each a tree in brackets, or a file that holds one tree. With --case A to D, they
+    are Japanese sentences.
+    """
+    check_output(output, (".svg",), (a, b))
+    if case is None:
+        script = edit_script(reader.tree(a), reader.tree(b), EditDistance(**recipe.settings))
+    elif case > "D" or recipe.settings:
+        raise ValueError("two sentences give no TF-IDF weights; use --case A to D, without costs")
+    else:
+        from ..ja import SentenceDistance
+
+        script = edit_script(a, b, SentenceDistance.case(case))
+    if output:
+        with destination(output) as file:
+            file.write(script_svg(script).encode())
+    else:
+        click.echo(side_by_side(script, colour=True))  # click drops colour off a terminal
+    for operation in script.operations if operations else ():
+        click.echo(plain(str(operation)))
+    click.echo(f"cost: {number(script.cost)}")

@@ -1,0 +1,1 @@
+"""Pictures of trees and edit scripts: for a terminal, and as SVG."""

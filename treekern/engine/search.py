@@ -1,0 +1,132 @@
+"""Runs the jobs that keep only near pairs, with the lower bounds that the costs allow."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._core.arrays import Floats, Int64s
+from .._core.memory import allocate
+from .._core.neighbours import NearestSink, WithinSink
+from .._core.search_tiles import BOX_SIZE, SearchWorker, histograms
+from .._core.tiles import Shape
+from .costs import Traits
+from .edit import EditJob, EditRoutine
+from .matrix import Options, by_symmetry
+from .plan import Plan, Pool, Routine
+from .run import Report, reporter, run
+
+_SAMPLE = 2_000  # pairs that show whether the histograms rule out most
+_NEAREST_BAND = 0.5  # of a matrix's: narrower bands bring the limits down sooner
+
+
+class Bounds:
+    """What a ``SearchWorker`` reads, in the plan's order. A limit of -1 wants nothing."""
+
+    def __init__(self, routine: EditRoutine, job: EditJob, counts: NDArray[np.uint8]) -> None:
+        self._job, self._boxes = job, np.arange(0, len(job.columns), BOX_SIZE)
+        self.row_counts, self.column_counts = counts[job.rows], counts[job.columns]
+        self.box_least = np.minimum.reduceat(self.column_counts, self._boxes)
+        self.box_most = np.maximum.reduceat(self.column_counts, self._boxes)
+        self.box_totals = np.maximum.reduceat(job.costs.insert_all[job.columns], self._boxes)
+        self.column_sizes = routine.nodes[job.columns].astype(np.int32)
+        self.column_work = routine.work[job.columns]
+        rename = job.costs.rename
+        discounted = isinstance(rename, Traits) and rename.marks is not None
+        self.indel = job.costs.least_indel * (getattr(rename, "discount", 1) if discounted else 1)
+
+    def set_limits(self, rows: Floats, columns: Floats) -> None:
+        self.row_limits, self.column_limits = rows, columns
+        self.box_limits = np.maximum.reduceat(columns, self._boxes)
+        most = float(max(rows.max(), columns.max())) * self._job.costs.unit * (1 + 1e-9)
+        bounded = self.indel > 0 and not self._job.normalize
+        self.reach_in_size = most / self.indel if bounded else math.inf
+
+
+def within(
+    routine: EditRoutine, pool: Pool, limit: float, upper: bool, options: Options
+) -> tuple[Int64s, Int64s, Floats]:
+    if not (len(pool.rows) and len(pool.columns)):
+        return np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0)
+    counts = histograms(routine.flat.labels, routine.flat.offsets)
+
+    def by_histogram(items: Int64s) -> Int64s:
+        return np.lexsort((*counts[items, 11::-1].T, routine.nodes[items])).astype(np.int64)
+
+    # That order makes tight boxes, but packs the lanes worse, so it is for sparse results only.
+    rng = np.random.default_rng(0)
+    a, b = (counts[rng.choice(items, _SAMPLE)].astype(int) for items in (pool.rows, pool.columns))
+    per_count = min(routine.costs.least_indel, routine.costs.rename_range[0] / 2)
+    sparse = np.mean(np.abs(a - b).sum(axis=1) * per_count <= limit * routine.costs.unit) < 0.02
+
+    def search(shape: Shape) -> tuple[Int64s, Int64s, Floats]:
+        order = by_histogram if sparse and not routine.normalize else None
+        plan, job = routine.plan_matrix(pool.rows, pool.columns, shape, order)
+        bounds = Bounds(routine, job, counts)
+        bounds.set_limits(np.full(len(job.rows), limit), np.full(len(job.columns), -1.0))
+        sink = WithinSink(plan.row_order, plan.column_order, plan.transposed, limit, upper)
+        plan = replace(plan, new_worker=partial(SearchWorker, job, bounds))
+        run(plan, sink, options.workers, options.progress)
+        return sink.result(len(pool.rows), len(pool.columns))
+
+    return by_symmetry(upper, search)
+
+
+def nearest(
+    routine: Routine, pool: Pool, k: int, exclude_self: bool, options: Options
+) -> tuple[Floats, Int64s]:
+    """The least distances, or the greatest kernel values."""
+    shape_of_result = len(pool.rows), k
+    keys = allocate(shape_of_result, np.float64, f"{k:,} neighbours each", "ask for fewer")
+    indices = np.empty(shape_of_result, np.int64)
+    sign = 1 if isinstance(routine, EditRoutine) else -1
+
+    def search(shape: Shape) -> None:
+        keys[:], indices[:] = math.inf, np.iinfo(np.int64).max
+        done = 0
+        with reporter(options.progress) as report:
+            for plan in _rounds(routine, pool, shape, keys):
+                places = plan.row_order, plan.column_order
+                sink = NearestSink(keys, indices, *places, plan.transposed, sign, exclude_self)
+                done += run(plan, sink, options.workers, partial(_continued, report, done))
+
+    if keys.size:
+        by_symmetry(pool.rows is pool.columns, search)
+    order = np.lexsort((indices, keys))
+    return np.abs(np.take_along_axis(keys, order, 1)), np.take_along_axis(indices, order, 1)
+
+
+def _continued(report: Report, before: int, done: int, total: int) -> None:
+    report(before + done, total)
+
+
+def _rounds(routine: Routine, pool: Pool, shape: Shape, keys: Floats) -> Iterator[Plan]:
+    """Tiles of like sizes come first, then ever less like ones.
+
+    Limits are read from ``keys`` between rounds only, so no value depends on the threads' timing.
+    """
+    if not isinstance(routine, EditRoutine):
+        yield routine.plan(pool.rows, pool.columns, shape)
+        return
+    plan, job = routine.plan_matrix(pool.rows, pool.columns, shape, None, _NEAREST_BAND)
+    bounds = Bounds(routine, job, histograms(routine.flat.labels, routine.flat.offsets))
+    middles = (plan.row_cuts[:-1] + plan.row_cuts[1:]) // 2
+    if shape != Shape.TRIANGLE:
+        middles = np.searchsorted(bounds.column_sizes, routine.nodes[job.rows[middles]])
+    homes = np.searchsorted(plan.column_cuts[:-1], middles, "right") - 1
+    inner, outer = 0, 1
+    while inner < len(plan.column_cuts) - 1:
+        rows, columns = np.full(len(job.rows), -1.0), np.full(len(job.columns), -1.0)
+        if not plan.transposed:
+            rows = keys[plan.row_order, 0]
+        if plan.transposed or shape == Shape.TRIANGLE:
+            columns = keys[plan.column_order, 0]
+        bounds.set_limits(rows, columns)
+        bands = homes[:, None] + np.array([1 - outer, 1 - inner, inner, outer], np.int64)
+        yield replace(plan, new_worker=partial(SearchWorker, job, bounds), bands=bands)
+        inner, outer = outer, 2 * outer
