@@ -62,3 +62,41 @@ CORPORA = {
 def corpus(name, whole=False):
     file, count, stand_in = CORPORA[name]
     return tk.read(DATA / file)[: None if whole else count] if DATA else stand_in()
+
+
+def spine(rng, size, sides):
+    """A path whose leaves hang on the given sides in turn."""
+    tree = tk.Tree(rng.choice("abcdefghij"))
+    for depth in range(size // 2):
+        children = [tree]
+        children.insert(sides[depth % len(sides)], tk.Tree(rng.choice("abcdefghij")))
+        tree = tk.Tree(rng.choice("abcdefghij"), children)
+    return tree
+
+
+def balanced(rng, size):
+    halves = [n for n in (size // 2, (size - 1) // 2) if n]
+    return tk.Tree(rng.choice("abcdefghij"), [balanced(rng, n) for n in halves])
+
+
+def similar(rng, size):
+    text = str(grown(rng, size, "abcdefghij"))
+    return tk.parse(text), tk.parse(text.replace("{a}", "", 5).replace("{b", "{c", 5))
+
+
+@cache
+def shape(name, size):
+    """One pair of trees."""
+    if DATA and (path := DATA / f"trees/shapes/{name}_{size}.trees").exists():
+        return tuple(tk.read(path))
+    rng = random.Random(0)
+    if name == "similar":
+        return similar(rng, size)
+    make = {
+        "left": lambda: spine(rng, size, [1]),
+        "right": lambda: spine(rng, size, [0]),
+        "zigzag": lambda: spine(rng, size, [0, 1]),
+        "binary": lambda: balanced(rng, size),
+        "random": lambda: grown(rng, size, "abcdefghij"),
+    }[name]
+    return make(), make()

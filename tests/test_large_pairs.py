@@ -85,7 +85,10 @@ def test_the_pair_that_topdiff_gets_wrong(tuned):
 
 @pytest.mark.parametrize("measure", [None, tk.EditDistance(999, 999, 1000), MEASURES["float"]])
 def test_threads_on_one_pair(measure, small_tiles):
-    for a, b in [random_trees(3, 2, 1400, 1450), (zigzag(301, "ab"), zigzag(331, "bc"))]:
+    for a, b in [
+        [tk.Forest(random_trees(k, 30, 30, 45)) for k in (0, 1)],
+        (zigzag(301, "ab"), zigzag(331, "bc")),
+    ]:
         a = tk.Forest([a, chain(1000)])  # past the size that skips the job machinery
         alone = tk.distance(a, b, measure, workers=1)
         assert tk.distance(a, b, measure, workers=3) == alone
@@ -93,7 +96,7 @@ def test_threads_on_one_pair(measure, small_tiles):
 
 
 def test_large_pairs_agree_with_the_lanes():
-    X = random_trees(4, 5, 1100, 1400)
+    X = [tk.Forest(random_trees(seed, 30, 30, 45)) for seed in range(5)]
     assert_array_equal(tk.cdist(X[:1], X)[0], [tk.distance(X[0], b, workers=2) for b in X])
 
 

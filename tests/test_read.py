@@ -1,3 +1,6 @@
+import gzip
+import io
+
 import pytest
 
 import treekern as tk
@@ -105,3 +108,71 @@ def test_a_label_column_must_exist_and_hold_something(read):
         read(words(0), label="pos")
     with pytest.raises(tk.FormatError, match="lemma is '_' on every word"):
         read(words(0), label="lemma")
+
+
+def test_newick(read):
+    wanted = tk.Corpus(["{{A}{x{B;}{C}}}", "{{D}{}}"])
+    assert read("[note] (A:0.1,\n ('B;',C[&x])x:2);\n(D,);\n") == wanted
+    for content, cause in [
+        ("(a,b);\n(a,(b);", "unbalanced"),
+        ("(a,b);\n(a,b)", "';'"),
+        ("(a)\n(b);", "missing"),
+    ]:
+        with pytest.raises(tk.FormatError, match=f"line 2: .*{cause}"):
+            read(content, "trees.nwk")
+
+
+CLEAN = {
+    "a.trees": "{é{b c}}\n{木}\n",
+    "a.mrg": "x\t(S é\n b)\ny\t(T 木)\n",
+    "a.conllu": words(0, 1).replace("r1", "é") + "\n" + words(0),
+    "a.nwk": "(é,b)c;\n(木);\n",
+}
+SAVED = {
+    "BOM": lambda text: text.encode("utf-8-sig"),
+    "UTF-16": lambda text: text.encode("utf-16"),
+    "UTF-16, big-endian": lambda text: ("\ufeff" + text).encode("utf-16-be"),
+    "CRLF": lambda text: text.replace("\n", "\r\n"),
+    "spaces": lambda text: "\n\n" + text.replace("\n", "  \n") + "\n\n",
+    "no final newline": str.rstrip,
+    "gzip": lambda text: gzip.compress(text.encode()),
+}
+
+
+@pytest.mark.parametrize("name", CLEAN)
+@pytest.mark.parametrize("save", SAVED.values(), ids=SAVED)
+def test_files_as_people_save_them(read, name, save):
+    assert read(save(CLEAN[name]), "木" + name.upper()) == read(CLEAN[name], name)
+
+
+@pytest.mark.parametrize("name", CLEAN)
+def test_standard_input(read, name, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(CLEAN[name].encode())))
+    assert tk.read("-") == read(CLEAN[name], name)
+
+
+def test_other_encodings_are_never_guessed(read):
+    content = "{a}\n{café}\n".encode("cp1252")
+    with pytest.raises(tk.FormatError, match=r"line 2: .*give its encoding"):
+        read(content)
+    assert read(content, encoding="cp1252")[1].label == "café"
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda: b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
+        (lambda: bytes(100), "binary"),
+        (lambda: gzip.compress(b"{a}\n" * 99)[:-9], "damaged"),
+        (lambda: gzip.compress(b" " * 2**22) * 40, "over the limit of .* bytes"),
+        (lambda: "{" * 1_000_001, "over the limit of .* levels"),
+        (lambda: "(a" * 1_000_001, "over the limit of .* levels"),
+        (lambda: "{" + "{}" * 10_000_000 + "}", "over the limit of .* nodes"),
+        (lambda: "{" + "a" * 1_000_001 + "}", "over the limit of .* characters"),
+        (lambda: words(0).replace("w1", "a" * 1_000_001), "over the limit of .* characters"),
+        (lambda: "(" * 5000 + "a" + ")" * 5000 + ";", "too deep"),
+    ],
+)
+def test_what_is_refused(read, make, cause):
+    with pytest.raises(tk.FormatError, match=cause):
+        read(make())

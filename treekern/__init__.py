@@ -2,6 +2,7 @@
 
 from . import _built  # noqa: F401  (first, to explain an unbuilt source folder)
 from .cluster import Clustering, f_measure, kmedoids
+from .convert import from_ast, from_json, from_nltk, from_parents, from_spacy, from_xml
 from .corpus import Corpus
 from .edit import EditDistance, Vectorized
 from .fragments import Fragment, shared_fragments
@@ -36,6 +37,12 @@ __all__ = [
     "document_gram",
     "edit_script",
     "f_measure",
+    "from_ast",
+    "from_json",
+    "from_nltk",
+    "from_parents",
+    "from_spacy",
+    "from_xml",
     "gram",
     "kmedoids",
     "nearest",

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ._core.arrays import Floats, Int32s, Int64s
 from ._core.flat import Builder, sizes_nest
-from .tree import Forest, Item, Tree, TreeLike, as_item, from_postorder, scan
+from .tree import Forest, Item, Tree, TreeLike, advice, as_item, from_postorder, scan
 
 _PICKLE_VERSION = 1
 
@@ -180,7 +180,9 @@ def require_collection(value: object) -> None:
             f"expected a collection of trees, not one {type(value).__name__}; "
             "put a single tree in a list, and load a file with treekern.read"
         )
-    if isinstance(value, Mapping | set | frozenset):
+    if isinstance(value, Mapping):
+        raise TypeError(f"expected a list of trees, not a {type(value).__name__}; {advice(value)}")
+    if isinstance(value, set | frozenset):
         raise TypeError(f"expected a list of trees, not a {type(value).__name__}")
 
 

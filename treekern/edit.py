@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-from ._core.small_pair import MAX_NODES, small_distance
+from ._core.small_pair import small_distance
 from .engine.costs import price
 from .engine.edit import EditRoutine
 from .engine.plan import Pool
 from .engine.renames import Vectorized
 from .measure import Distance, check_number
-from .tree import as_item
+from .tree import Tree, as_item
 
 __all__ = ["EditDistance", "Vectorized"]
 
@@ -46,16 +46,15 @@ class EditDistance(Distance):
     def _routine(self, pool: Pool) -> EditRoutine:
         return EditRoutine(pool, price(pool, self.delete, self.insert, self.rename), self.normalize)
 
+    @cached_property
+    def _constants(self) -> tuple[float, float, float, bool] | None:
+        if callable(self.delete) or callable(self.insert) or callable(self.rename):
+            return None
+        return float(self.delete), float(self.insert), float(self.rename), bool(self.normalize)
+
     def _pair(self, a: Any, b: Any, cutoff: float) -> float | None:
-        delete, insert, rename = self.delete, self.insert, self.rename
-        if callable(delete) or callable(insert) or callable(rename):
+        if self._constants is None:
             return None
-        a, b = as_item(a), as_item(b)
-        if a._size + b._size > MAX_NODES:
-            return None
-        total = a._size * float(delete) + b._size * float(insert)
-        if total == math.inf:
-            return None
-        cutoff *= total if self.normalize and total else 1
-        distance = small_distance(a, b, delete, insert, rename, cutoff)
-        return min(1.0, distance / total) if self.normalize and total else distance
+        if type(a) is not Tree or type(b) is not Tree:
+            a, b = as_item(a), as_item(b)
+        return small_distance(a, b, self._constants, cutoff)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -14,7 +14,7 @@ from ._core.recursions import Recursion
 from ._core.subtrees import number_components, number_rules, number_subtrees
 from .corpus import Flat
 from .engine.kernel import KernelRoutine, Matching
-from .engine.matrix import pairs
+from .engine.matrix import Options
 from .engine.plan import Pool
 from .engine.similarity import similar_labels
 from .measure import Measure, check_choice, check_number
@@ -35,7 +35,9 @@ class Kernel(Measure):
         check_number("decay", self.decay, most=1, zero=False)
 
     def __call__(self, a: TreeLike, b: TreeLike) -> float:
-        return float(pairs(self, self._pool([as_item(a)], [as_item(b)], paired=True))[0])
+        return float(
+            self._matrix(self._pool([as_item(a)], [as_item(b)], paired=True), Options())[0]
+        )
 
     def _matching(self, pool: Pool) -> Matching:
         raise NotImplementedError
@@ -117,11 +119,12 @@ class InformationKernel(Kernel):
     """Weights each shared fragment by its information, -log2 p (Kanagawa, Sawara and Okadome).
 
     ``probabilities`` maps a rule such as ``("S", "N", "VP")`` to its probability, or is a fitted
-    ``RuleProbabilities``. With ``None``, each inner node's ``weight`` gives its bits.
+    ``RuleProbabilities``, or ``"fit"`` to leave them to ``fit``.
+    With ``None``, each inner node's ``weight`` gives its bits.
     ``recursion="printed"`` follows the paper's formula, which differs from its definition.
     """
 
-    probabilities: Mapping[Rule, float] | None = field(hash=False)
+    probabilities: Mapping[Rule, float] | Literal["fit"] | None = field(hash=False)
     decay: float = 0.4
     fragments: Literal["subset", "subtree"] = "subset"
     recursion: Literal["exact", "printed"] = "exact"
@@ -133,14 +136,24 @@ class InformationKernel(Kernel):
         check_choice("recursion", self.recursion, ("exact", "printed"))
         if (self.fragments, self.recursion) == ("subtree", "printed"):
             raise ValueError("the paper prints its recursion for fragments='subset' only")
-        if self.probabilities is not None and not isinstance(self.probabilities, RuleProbabilities):
+        if (
+            not isinstance(self.probabilities, RuleProbabilities | None)
+            and self.probabilities != "fit"
+        ):
             object.__setattr__(self, "probabilities", check_probabilities(self.probabilities))
+
+    def fit(self, items: Iterable[TreeLike]) -> InformationKernel:
+        if not isinstance(self.probabilities, str):
+            return self
+        return replace(self, probabilities=RuleProbabilities.fit(items))
 
     def _matching(self, pool: Pool) -> Matching:
         flat = pool.flat
         subset = self.fragments == "subset"
         keys = _inner((number_rules if subset else number_subtrees)(flat.labels, flat.sizes), flat)
         recursion = Recursion.INFORMATION if self.recursion == "exact" else Recursion.PRINTED
+        if isinstance(self.probabilities, str):
+            raise ValueError("these probabilities need a collection: use kernel.fit(trees)")
         if self.probabilities is not None:
             bits = rule_bits(flat, keys, self.probabilities)
             return Matching(recursion, keys, self.decay, may_stop=subset, bits=bits)

@@ -3,18 +3,29 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from numbers import Real
 from typing import Any
 
+from numpy.typing import NDArray
+
 from .corpus import Corpus
 from .engine.edit import EditRoutine
+from .engine.matrix import Options, compute
 from .engine.plan import Pool, Routine
 from .tree import Forest, Tree, as_item
 
 
 class Measure:
     """An immutable description of what to compute. A subclass supplies a ``Routine``."""
+
+    def fit(self, items: Iterable[Any]) -> Measure:
+        """A copy with weights from the given collection; or this measure, if it needs none."""
+        return self
+
+    def _reusable(self, items: Iterable[Any]) -> Sequence[Any]:
+        """The items in a form that both ``fit`` and ``_corpus`` take without converting again."""
+        return self._corpus(items)
 
     def _corpus(self, items: Iterable[Any]) -> Corpus:
         """The trees that this measure compares for the given items."""
@@ -24,6 +35,9 @@ class Measure:
 
     def _routine(self, pool: Pool) -> Routine:
         raise NotImplementedError
+
+    def _matrix(self, pool: Pool, options: Options, condensed: bool = False) -> NDArray[Any]:
+        return compute(self, pool, lambda: options.ready(self._routine(pool)), options, condensed)
 
     def _pool(self, rows: Iterable[Any], columns: Iterable[Any], *, paired: bool = False) -> Pool:
         first = self._corpus(rows)._flat
@@ -41,7 +55,7 @@ class Distance(Measure):
         return None
 
     def _arranged(self, item: Any) -> tuple[Tree | Forest, list[int] | None]:
-        """The tree that is compared; and the numbers of its nodes in postorder, if not preorder's."""
+        """The tree that is compared; and its nodes' numbers in postorder, if not preorder's."""
         return as_item(item), None
 
 

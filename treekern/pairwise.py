@@ -7,9 +7,12 @@ workers
 dtype
     float64 by default, float32 or an integer type. A value that does not fit is an error.
 out
-    A C-contiguous array to fill and return.
+    A C-contiguous array to fill and return, or the path of a .npy file. A file is written in
+    bounded memory, resumes after a broken run, and comes back as a read-only memory map.
 progress
     ``True`` for a bar on standard error, or a callable that is given (pairs done, pairs in all).
+resume_key
+    Names the behaviour of the measure's callables. Without it, such a run starts over.
 """
 
 from __future__ import annotations
@@ -23,8 +26,8 @@ from numpy.typing import DTypeLike, NDArray
 
 from .corpus import join, require_collection, starts
 from .edit import EditDistance
-from .engine.matrix import Options, condensed, dense, fill_dense, one_pair, pairs
-from .engine.plan import AsymmetricError, Pool
+from .engine.matrix import Options, Out, compute, one_pair
+from .engine.plan import AsymmetricError, Pool, Routine
 from .engine.run import Progress
 from .kernels import Kernel, SubsetTreeKernel
 from .measure import Distance, Measure, check_number
@@ -45,13 +48,14 @@ def distance(
 
     A cutoff saves time and memory on large trees.
     """
-    measure, limit = as_distance(measure), math.inf
+    measure, limit = _UNIT_COSTS if measure is None else as_distance(measure), math.inf
     if cutoff is not None and cutoff != math.inf:
         check_number("cutoff", cutoff)
         limit = float(cutoff) * (1 + TOLERANCE)
     value = measure._pair(a, b, limit)
     if value is None:
-        value = one_pair(measure, measure._pool([a], [b], paired=True), limit, Options(workers))
+        pool = measure._pool([a], [b], paired=True)
+        value = one_pair(measure._routine(pool), pool, limit, Options(workers))
     return value if value <= limit else math.inf
 
 
@@ -61,13 +65,16 @@ def pdist(
     *,
     workers: int | None = None,
     dtype: DTypeLike | None = None,
-    out: NDArray[Any] | None = None,
+    out: Out = None,
     progress: Progress = False,
+    resume_key: str | None = None,
 ) -> NDArray[Any]:
     """The distances between all pairs, condensed in SciPy's order. Costs must be symmetric."""
     measure = as_distance(measure)
     try:
-        return condensed(measure, measure._pool(X, X), Options(workers, dtype, out, progress))
+        return measure._matrix(
+            measure._pool(X, X), Options(workers, dtype, out, progress, resume_key), True
+        )
     except AsymmetricError as error:
         raise ValueError(f"pdist needs symmetric costs, but {error}; use cdist(X, X)") from None
 
@@ -79,12 +86,13 @@ def cdist(
     *,
     workers: int | None = None,
     dtype: DTypeLike | None = None,
-    out: NDArray[Any] | None = None,
+    out: Out = None,
     progress: Progress = False,
+    resume_key: str | None = None,
 ) -> NDArray[Any]:
     """The distance from each ``X[i]`` to each ``Y[j]``. It takes half the work if ``Y is X``."""
     measure = as_distance(measure)
-    return dense(measure, measure._pool(X, Y), Options(workers, dtype, out, progress))
+    return measure._matrix(measure._pool(X, Y), Options(workers, dtype, out, progress, resume_key))
 
 
 def paired(
@@ -94,12 +102,15 @@ def paired(
     *,
     workers: int | None = None,
     dtype: DTypeLike | None = None,
-    out: NDArray[Any] | None = None,
+    out: Out = None,
     progress: Progress = False,
+    resume_key: str | None = None,
 ) -> NDArray[Any]:
     """The distance or kernel of ``X[i]`` and ``Y[i]``, for each ``i``."""
     measure = as_measure(measure)
-    return pairs(measure, measure._pool(X, Y, paired=True), Options(workers, dtype, out, progress))
+    return measure._matrix(
+        measure._pool(X, Y, paired=True), Options(workers, dtype, out, progress, resume_key)
+    )
 
 
 def gram(
@@ -109,13 +120,14 @@ def gram(
     *,
     workers: int | None = None,
     dtype: DTypeLike | None = None,
-    out: NDArray[Any] | None = None,
+    out: Out = None,
     progress: Progress = False,
+    resume_key: str | None = None,
 ) -> NDArray[Any]:
     """The kernel of each ``X[i]`` and each ``Y[j]``. ``Y`` defaults to ``X``, the kernel to SST."""
     kernel = as_kernel(kernel)
     pool = kernel._pool(X, X if Y is None else Y)
-    return dense(kernel, pool, Options(workers, dtype, out, progress))
+    return kernel._matrix(pool, Options(workers, dtype, out, progress, resume_key))
 
 
 def document_gram(
@@ -126,15 +138,16 @@ def document_gram(
     *,
     workers: int | None = None,
     dtype: DTypeLike | None = None,
-    out: NDArray[Any] | None = None,
+    out: Out = None,
     progress: Progress = False,
+    resume_key: str | None = None,
 ) -> NDArray[Any]:
     """The mean kernel over the sentence pairs of two documents, and 0 if either is empty.
 
     A document is a collection of trees. The kernel's own ``normalize`` applies to sentences, and
     this one to documents. The work follows the distinct subtrees, not the pairs of sentences.
     """
-    kernel, options = as_kernel(kernel), Options(workers, dtype, out, progress)
+    kernel, options = as_kernel(kernel), Options(workers, dtype, out, progress, resume_key)
     require_collection(documents)
     parts = [kernel._corpus(document)._flat for document in documents]
     rows = columns = np.arange(len(parts), dtype=np.int64)
@@ -142,15 +155,18 @@ def document_gram(
         require_collection(others)
         parts += [kernel._corpus(document)._flat for document in others]
         columns = np.arange(len(rows), len(parts), dtype=np.int64)
-    result = options.array(len(rows), len(columns))
+    sentences, documents_start = join(parts), starts([len(part.offsets) - 1 for part in parts])
 
-    sentences = join(parts)
-    routine = kernel._routine(Pool.of(sentences, sentences, paired=False))
-    routine.prepare(options.run_unkept)
-    routine.average(starts([len(part.offsets) - 1 for part in parts]))
-    if normalize:
-        routine.normalize(options.run_unkept)
-    return fill_dense(routine, rows, columns, result, options)
+    def make_routine() -> Routine:
+        routine = kernel._routine(Pool.of(sentences, sentences, paired=False))
+        routine.prepare(options.run_unkept)
+        routine.average(documents_start)
+        if normalize:
+            routine.normalize(options.run_unkept)
+        return routine
+
+    pool = Pool(sentences, rows, columns, paired=False)
+    return compute((kernel, documents_start, normalize), pool, make_routine, options)
 
 
 def as_distance(measure: object) -> Distance:

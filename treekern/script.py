@@ -4,16 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from functools import partial
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
 
-from ._core.mapping_tiles import MappingWorker
-from .corpus import Corpus
-from .engine.matrix import Options
-from .engine.plan import Pool
+from .engine.matrix import map_nodes
 from .measure import Distance
 from .pairwise import as_distance
 from .tree import Forest, Tree
@@ -116,7 +112,7 @@ class EditScript:
                 )
                 below[op.parent][adopted] = [op.target]
 
-        order, built = list(below[-1]), {}
+        order, built = list(below[-1]), dict[int, Tree]()
         for target in order:
             order += below[target]
         for target in reversed(order):
@@ -137,10 +133,11 @@ class EditScript:
 
 
 def edit_script(a: Any, b: Any, measure: Distance | None = None) -> EditScript:
-    """A cheapest way to turn ``a`` into ``b``. A rename that changes nothing for free is left out."""
+    """A cheapest way to turn ``a`` into ``b``. Free renames that change nothing are left out."""
     measure = as_distance(measure)
     first, second = Numbered.of(measure, a), Numbered.of(measure, b)
-    partners, a_costs, b_costs = map_nodes(measure, first.item, second.item)
+    pool = measure._pool([first.item], [second.item], paired=True)
+    partners, a_costs, b_costs = map_nodes(measure._routine(pool), pool)
     mapping, operations = [], []
     for v in first.preorder:
         old, number = first.nodes[v], first.numbers[v]
@@ -155,22 +152,6 @@ def edit_script(a: Any, b: Any, measure: Distance | None = None) -> EditScript:
     operations += _inserts(second, set(partners), b_costs)
     cost = math.fsum(operation.cost for operation in operations)
     return EditScript(cost, mapping, operations, first, second, measure)
-
-
-def map_nodes(
-    measure: Distance, a: Tree | Forest, b: Tree | Forest
-) -> tuple[list[int], list[float], list[float]]:
-    """In postorder: each node of a's partner or -1, its cost, and each node of b's insertion's."""
-    pool = Pool.of(Corpus([a])._flat, Corpus([b])._flat, paired=True)
-    plan, job = measure._routine(pool).plan_pairs(pool.rows, pool.columns)
-    found = np.empty(len(a), np.int32), np.empty(len(a)), np.empty(len(b))
-    Options().run_unkept(replace(plan, new_worker=partial(MappingWorker, job, *found)))
-    partners, a_costs, b_costs = found
-    return (
-        partners.tolist(),
-        (a_costs / job.costs.unit).tolist(),
-        (b_costs / job.costs.unit).tolist(),
-    )
 
 
 def _inserts(b: Numbered, mapped: set[int], costs: list[float]) -> Iterator[Operation]:

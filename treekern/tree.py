@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
 from typing import Any, TypeAlias, TypeVar
 
 from ._core.brackets import BracketError, scan_curly, scan_penn
-from ._core.flat import Builder
+from ._core.flat import MAX_NODES, Builder
+from ._core.node import Node, build_roots
 
-Node = TypeVar("Node")
+Foreign = TypeVar("Foreign")
 
 _PICKLE_VERSION = 1
 _ESCAPES = str.maketrans({"\\": r"\\", "{": r"\{", "}": r"\}"})
@@ -19,7 +20,7 @@ _ESCAPES = str.maketrans({"\\": r"\\", "{": r"\{", "}": r"\}"})
 class Item:
     """What ``Tree`` and ``Forest`` share. A tree equals the forest that holds just that tree."""
 
-    __slots__ = ("_hash", "_size")
+    __slots__ = ()
     _hash: int
     _size: int
 
@@ -104,13 +105,14 @@ class Item:
         return _unpickle, (_PICKLE_VERSION, isinstance(self, Forest), labels, sizes, weights)
 
 
-class Tree(Item):
+class Tree(Item, Node):
     """An immutable ordered tree. A label is any hashable value.
 
     ``weight`` is the information of the node's rule in bits, for ``InformationKernel(None)``.
     """
 
-    __slots__ = ("_children", "_label", "_weight")
+    __slots__ = ()
+    _children: tuple[Tree, ...]
 
     def __init__(
         self, label: Hashable, children: Iterable[TreeLike] = (), weight: float | None = None
@@ -119,11 +121,7 @@ class Tree(Item):
             weight = float(weight)
             if not 0 <= weight < math.inf:
                 raise ValueError(f"a weight must be finite and not negative, not {weight!r}")
-        self._label = label
-        self._children = trees = _roots_of(children)
-        self._weight = weight
-        self._size = 1 + sum([tree._size for tree in trees])
-        self._hash = hash((label, weight, *[tree._hash for tree in trees]))
+        self._fill(label, _roots_of(children), weight)
 
     @property
     def label(self) -> Any:
@@ -143,15 +141,17 @@ class Tree(Item):
 
     @staticmethod
     def from_object(
-        root: Node,
-        label: Callable[[Node], Hashable] = attrgetter("label"),
-        children: Callable[[Node], Iterable[Node] | None] = attrgetter("children"),
+        root: Foreign,
+        label: Callable[[Foreign], Hashable] = attrgetter("label"),
+        children: Callable[[Foreign], Iterable[Foreign] | None] = attrgetter("children"),
     ) -> Tree:
         """Convert any tree-like object. Each callable is called once for each node."""
 
-        def enter(node: Node) -> tuple[Node, Hashable, Iterator[Node], list[Tree]]:
+        def enter(node: Foreign) -> tuple[Foreign, Hashable, Iterator[Foreign], list[Tree]]:
             if id(node) in on_path:
                 raise ValueError(f"not a tree: the node {label(node)!r} is its own descendant")
+            if len(on_path) >= MAX_NODES:  # a cycle through wrappers that are new each time
+                raise ValueError(f"this tree is over the limit of {MAX_NODES:,} nodes")
             on_path.add(id(node))
             name, below = label(node), children(node)
             return node, name, iter(() if below is None else below), []
@@ -177,7 +177,7 @@ class Tree(Item):
 class Forest(Item):
     """Several trees, or none, that count as one item. ``len`` counts their nodes."""
 
-    __slots__ = ("_trees",)
+    __slots__ = ("_hash", "_size", "_trees")
 
     def __init__(self, trees: Iterable[TreeLike] = ()) -> None:
         self._trees = roots = _roots_of(trees)
@@ -230,26 +230,27 @@ def as_item(value: object) -> Tree | Forest:
     if isinstance(value, str):
         return parse(value)
     raise TypeError(
-        f"expected a Tree, a Forest or a bracket string, not {type(value).__name__}; "
-        + (
-            "a list is a collection, and Forest(...) makes one item of it"
-            if type(value) in (list, tuple)
-            else "Tree.from_object converts other objects"
-        )
+        f"expected a Tree, a Forest or brackets, not {type(value).__name__}; {advice(value)}"
     )
+
+
+def advice(value: object) -> str:
+    """What to do with a value that is no tree."""
+    if isinstance(value, Mapping):
+        return "treekern.from_json converts a dict"
+    if type(value) in (list, tuple):
+        return "a list is a collection, and Forest(...) or treekern.from_json makes one item of it"
+    package = type(value).__module__.partition(".")[0].lstrip("_")
+    if converter := {"lxml": "xml", **{p: p for p in ("nltk", "spacy", "ast", "xml")}}.get(package):
+        return f"treekern.from_{converter} converts it"
+    return "Tree.from_object converts other objects"
 
 
 def from_postorder(
     labels: Sequence[Hashable], sizes: Sequence[int], weights: Sequence[float | None] | None = None
 ) -> Tree | Forest:
     """Build an item from each node's label and subtree size."""
-    roots: list[Tree] = []
-    for node, label in enumerate(labels):
-        first, missing = len(roots), sizes[node] - 1
-        while missing > 0:
-            first -= 1
-            missing -= roots[first]._size
-        roots[first:] = [Tree(label, roots[first:], None if weights is None else weights[node])]
+    roots = build_roots(Tree, labels, sizes, weights)
     return roots[0] if len(roots) == 1 else Forest(roots)
 
 

@@ -174,7 +174,8 @@ cdef class Banded:
                 if left_x == 0 and left_y == 0:  # their children are in this same table
                     mapped = rename_cost(self.a, self.b, self.costs, v, w) + self.at(x - 1, y - 1)
                 elif llabs(v - w) <= self.k:
-                    mapped = self.at(left_x, left_y) + self.matched[v * self.stride + self.shift + w]
+                    mapped = self.matched[v * self.stride + self.shift + w]
+                    mapped += self.at(left_x, left_y)
                 if mapped <= self.at(x, y):
                     partners[v] = w
                     if left_x == 0 and left_y == 0:

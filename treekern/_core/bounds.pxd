@@ -22,7 +22,8 @@ cdef inline int32_t string_distance(
         diagonal = max(-edits, -n, m - n - (most - edits))
         before = furthest[diagonal - 1]
         for diagonal in range(diagonal, min(edits, m, m - n + (most - edits)) + 1):
-            at = min(max(furthest[diagonal] + 1, furthest[diagonal + 1] + 1, before), n, m - diagonal)
+            at = max(furthest[diagonal] + 1, furthest[diagonal + 1] + 1, before)
+            at = min(at, n, m - diagonal)
             while at < n and at + diagonal < m and a[at] == b[at + diagonal]:
                 at += 1
             before, furthest[diagonal] = furthest[diagonal], at

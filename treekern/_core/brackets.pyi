@@ -1,5 +1,8 @@
 from .flat import Builder
 
+MAX_DEPTH: int
+MAX_LABEL: int
+
 class BracketError(ValueError): ...
 
 def scan_curly(builder: Builder, text: str, at: int, end: int) -> None: ...

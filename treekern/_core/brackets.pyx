@@ -17,6 +17,8 @@ cdef struct Open:
     Py_ssize_t first_node  # how many nodes had been closed when this one opened
     Py_ssize_t position    # of its bracket
 
+MAX_DEPTH = MAX_LABEL = 1_000_000
+cdef Py_ssize_t most_depth = MAX_DEPTH, most_letters = MAX_LABEL
 cdef object unescape = re.compile(r"\\([\\{}])").sub
 
 
@@ -28,7 +30,29 @@ cdef inline bint is_space(Py_UCS4 c) noexcept:
 cdef inline int close_node(Builder builder, vector[Open]& opened) except -1:
     cdef Open node = opened.back()
     opened.pop_back()
-    return builder.add_node(node.label, builder.labels.size() - node.first_node + 1)
+    return add_node(builder, node.label, builder.labels.size() - node.first_node + 1, node.position)
+
+
+cdef inline int add_node(Builder builder, int32_t label, Py_ssize_t size, Py_ssize_t at) except -1:
+    try:
+        return builder.add_node(label, size)
+    except ValueError as error:
+        raise BracketError(str(error), at) from None
+
+
+cdef inline int open_node(
+    Builder builder, vector[Open]& opened, str label, Py_ssize_t at
+) except -1:
+    if <Py_ssize_t>opened.size() >= most_depth:
+        raise BracketError(f"this tree is over the limit of {MAX_DEPTH:,} levels", at)
+    opened.push_back(Open(builder.intern(label), builder.labels.size(), at))
+    return 0
+
+
+cdef inline str cut_label(str text, Py_ssize_t start, Py_ssize_t end):
+    if end - start > most_letters:
+        raise BracketError(f"this label is over the limit of {MAX_LABEL:,} characters", start)
+    return text[start:end]
 
 
 def scan_curly(Builder builder not None, str text not None, Py_ssize_t at, Py_ssize_t end):
@@ -49,10 +73,10 @@ def scan_curly(Builder builder not None, str text not None, Py_ssize_t at, Py_ss
                     escaped = True
                     at += 1
                 at += 1
-            label = text[start + 1:at]
+            label = cut_label(text, start + 1, at)
             if escaped:
                 label = unescape(r"\1", label)
-            opened.push_back(Open(builder.intern(label), builder.labels.size(), start))
+            open_node(builder, opened, label, start)
             continue
         if c == "}":
             if opened.empty():
@@ -85,7 +109,7 @@ def scan_penn(Builder builder not None, str text not None, Py_ssize_t at, bint t
             word = at
             at = word_end(text, at)
             if at > word:
-                opened.push_back(Open(builder.intern(text[word:at]), builder.labels.size(), start))
+                open_node(builder, opened, cut_label(text, word, at), start)
             elif at < end and text[at] == ")":
                 raise BracketError("empty brackets", start)
             elif opened.empty():
@@ -109,7 +133,7 @@ def scan_penn(Builder builder not None, str text not None, Py_ssize_t at, bint t
                 at = word_end(text, at + 1)
             if opened.empty() or opened.back().label < 0:
                 raise BracketError(f"text after a tree: {text[start:min(at, start + 20)]!r}", start)
-            builder.add_node(builder.intern(text[start:at]), 1)
+            add_node(builder, builder.intern(cut_label(text, start, at)), 1, start)
         elif c == "\n" and to_line_end and opened.empty():
             break
     if not opened.empty():

@@ -32,6 +32,7 @@ cdef class EditWorker(Worker):
     cdef Prices prices
     cdef object table_for    # called per tile, if there is no table for the whole job
     cdef bint per_tile, normalize
+    cdef bint mirrored       # each value stands for the reverse pair too
     cdef double cutoff       # a paired value above it may be any value above it
     cdef int vector_bytes    # 0 for the DP alone
     cdef PairSolver solver

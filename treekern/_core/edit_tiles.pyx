@@ -29,6 +29,7 @@ cdef class EditWorker(Worker):
         self.prices = Prices(job.costs)
         self.table_for, self.per_tile = job.costs.rename, callable(job.costs.rename)
         self.normalize, self.vector_bytes, self.cutoff = job.normalize, job.vector_bytes, job.cutoff
+        self.mirrored = job.mirrored
         self.solver = PairSolver()
         self.packed[0] = self.packed[1] = -1
 
@@ -41,7 +42,7 @@ cdef class EditWorker(Worker):
                 table = self.table_for(
                     np.asarray(self.rows[tile.row_start:tile.row_stop]),
                     np.asarray(self.columns[tile.column_start:tile.column_stop]),
-                    tile.shape == TRIANGLE,
+                    self.mirrored,
                     self.is_stopped,
                 )
                 self.prices.use_table(table)
@@ -76,7 +77,7 @@ cdef class EditWorker(Worker):
         return 0
 
     cdef int compute_chosen(self, Py_ssize_t row, double* values) except -1 nogil:
-        """One row against the columns in `chosen`, on the lanes. `chosen` then holds their items."""
+        """One row against the columns in `chosen`, on the lanes. That list is used up."""
         cdef int64_t a = self.rows[row]
         cdef size_t k, n = self.chosen.size()
         cdef double[2] cells = [0, 0]

@@ -2,6 +2,10 @@ from libc.stdint cimport int32_t, int64_t
 from libcpp.vector cimport vector
 
 
+cdef enum:
+    MOST_NODES = 10_000_000  # in one item
+
+
 cdef class Builder:
     cdef dict ids                  # label -> id, in order of first use
     cdef vector[int32_t] labels    # per node, in postorder

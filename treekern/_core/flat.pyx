@@ -8,9 +8,11 @@ from libc.stdint cimport uint8_t
 from libc.string cimport memcpy
 from libcpp.algorithm cimport stable_sort
 
+from .node cimport Node
+
 import numpy as np
 
-MAX_NODES = 1 << 30  # in one item; twice that must still fit an int32
+MAX_NODES = MOST_NODES
 
 
 cdef object copy_out(const void* data, size_t count, dtype):
@@ -38,12 +40,13 @@ cdef class Builder:
         return known
 
     cdef int add_node(self, int32_t label, Py_ssize_t size) except -1:
+        if <int64_t>self.labels.size() - self.offsets.back() >= MOST_NODES:
+            raise ValueError(f"this tree is over the limit of {MAX_NODES:,} nodes")
         self.labels.push_back(label)
         self.sizes.push_back(<int32_t>size)
         return 0
 
     cdef int end_item(self) except -1:
-        check_size(self.labels.size() - self.offsets.back())
         self.offsets.push_back(self.labels.size())
         return 0
 
@@ -54,16 +57,16 @@ cdef class Builder:
         self.labels.resize(at)
         self.sizes.resize(at)
         cdef list stack = list(item._roots)
+        cdef Node node
         while stack:  # visits the nodes in reverse postorder
             node = stack.pop()
             at -= 1
-            self.labels[at] = self.intern(node._label)
-            self.sizes[at] = node._size
-            weight = node._weight
-            if weight is not None:
+            self.labels[at], self.sizes[at] = self.intern(node._label), <int32_t>node._size
+            if node._weight is not None:
                 self.weights.resize(self.labels.size(), NAN)
-                self.weights[at] = weight
-            stack.extend(<tuple>node._children)
+                self.weights[at] = node._weight
+            for child in node._children:
+                stack.append(child)
         self.end_item()
 
     def finish(self):
@@ -82,7 +85,7 @@ cdef class Builder:
 
 
 cdef int check_size(nodes) except -1:
-    if nodes > MAX_NODES:
+    if nodes > MOST_NODES:
         raise ValueError(f"a tree of {nodes:,} nodes is over the limit of {MAX_NODES:,}")
     return 0
 

@@ -12,7 +12,7 @@ from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memcpy, memset
 from libcpp.vector cimport vector
 
-from .paths cimport LANES, Arena, Axis, cell, least
+from .paths cimport LANES, Arena, Axis, Sixteen, cell
 
 
 cdef struct Node:
@@ -159,20 +159,18 @@ cdef inline void transpose(const cell* square, cell* out) noexcept nogil:
 
 cdef inline void insert_all(const Phase* phase, int32_t lane, cell* out) noexcept nogil:
     """The row of the empty forest."""
-    cdef cell[LANES] total
-    cdef cell insert
-    cdef int32_t b, k, absent
-    memset(total, 0, sizeof(total))
-    memcpy(out, total, sizeof(total))
+    cdef Sixteen[cell] total
+    cdef int32_t b, absent
+    total.fill(0)
+    total.store(out)
     for b in range(phase.m):
-        insert, absent = <cell>phase.others[b].cost, phase.others[b].across + 1 - lane
-        if absent <= 0:
-            for k in range(LANES):
-                total[k] += insert
-        else:
-            for k in range(absent, LANES):
-                total[k] += insert
-        memcpy(out + (b + 1) * LANES, total, sizeof(total))
+        out, absent = out + LANES, phase.others[b].across + 1 - lane
+        if absent < LANES:
+            total.add(<cell>phase.others[b].cost)
+        total.store(out)
+        if 0 < absent < LANES:
+            memcpy(out, out - LANES, absent * sizeof(cell))
+            total.load(out)
 
 
 cdef inline void add_node(
@@ -180,27 +178,27 @@ cdef inline void add_node(
     const cell* shorter, const cell* left, cell* out,
 ) noexcept nogil:
     """The row of a forest whose last root is `node`. `out` may be `shorter`."""
-    cdef cell[LANES] best, present
-    cdef cell remove = <cell>phase.tree.costs[node], insert, pair, deleted, inserted
-    cdef const Node* other
-    cdef const cell* before
-    cdef int32_t b, k, absent
+    cdef Sixteen[cell] best, deleted, paired
+    cdef cell remove = <cell>phase.tree.costs[node]
+    cdef const Node* others = phase.others
+    cdef int32_t absent
+    cdef int64_t b
     matched += node * phase.tree.stride
-    for k in range(LANES):
-        best[k] = shorter[k] + remove
-    memcpy(out, best, sizeof(best))
+    best.load(shorter)
+    best.add(remove)
+    best.store(out)
     for b in range(phase.m):
-        other, shorter, out = phase.others + b, shorter + LANES, out + LANES
-        absent = other.across + 1 - lane  # so many lanes lack this node, and keep their value
+        shorter, out = shorter + LANES, out + LANES
+        absent = others[b].across + 1 - lane  # so many lanes lack this node, and keep their value
         if absent < LANES:
-            insert, pair = <cell>other.cost, matched[other.offset]
-            before = left + (b + 1 - other.size) * LANES
-            for k in range(LANES):
-                deleted, inserted = shorter[k] + remove, best[k] + insert
-                present[k] = least(inserted, least(deleted, <cell>(before[k] + pair)))
-            if absent > 0:
-                memcpy(out, present, sizeof(best))
-                memcpy(out, out - LANES, absent * sizeof(cell))
-                memcpy(present, out, sizeof(best))
-            memcpy(best, present, sizeof(best))
-        memcpy(out, best, sizeof(best))
+            deleted.load(shorter)
+            deleted.add(remove)
+            paired.load(left + (b + 1 - others[b].size) * LANES)
+            paired.add(matched[others[b].offset])
+            paired.lower_to(deleted)
+            best.add(<cell>others[b].cost)  # inserted
+            best.lower_to(paired)
+        best.store(out)
+        if 0 < absent < LANES:
+            memcpy(out, out - LANES, absent * sizeof(cell))
+            best.load(out)

@@ -11,7 +11,17 @@ ctypedef fused cell:
     double
 
 cdef enum:
-    LANES = 16  # loops of this fixed length are what the compiler turns into vector code
+    LANES = 16
+
+
+cdef extern from "sixteen.hpp" namespace "treekern" nogil:
+    cdef cppclass Sixteen[Cell]:
+        void load(const Cell* cells)
+        void store(Cell* cells)
+        void fill(Cell value)
+        void add(Cell value)
+        void add_each(const Cell* cells)
+        void lower_to(const Sixteen[Cell]& other)
 
 
 cdef struct Axis:

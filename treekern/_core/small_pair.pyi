@@ -1,5 +1,3 @@
-MAX_NODES: int
-
 def small_distance(
-    a: object, b: object, remove: float, insert: float, rename: float, cutoff: float
-) -> float: ...
+    a: object, b: object, prices: tuple[float, float, float, bool], cutoff: float
+) -> float | None: ...

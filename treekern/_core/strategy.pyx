@@ -38,7 +38,7 @@ cdef class Paths:
     """What the choice and the two algorithms need to know of one tree."""
 
     cdef int load(self, Side side) except -1 nogil:
-        cdef int32_t node, child, cursor, n = side.n + 1
+        cdef int32_t node, child, cursor, shared, n = side.n + 1
         cdef bint first, last
         self.straight.resize(n)
         self.flips.resize(n)
@@ -58,10 +58,9 @@ cdef class Paths:
                 first, last = side.firsts[child] == side.firsts[node], child == node - 1
                 self.left_keyroots[child], self.right_keyroots[child] = not first, not last
                 # The child at the end shares its forests with its parent.
-                self.left_forests[node] += self.left_forests[child] - first * (side.sizes[child] - 1)
-                self.right_forests[node] += (
-                    self.right_forests[child] - last * (side.sizes[child] - 1)
-                )
+                shared = side.sizes[child] - 1
+                self.left_forests[node] += self.left_forests[child] - first * shared
+                self.right_forests[node] += self.right_forests[child] - last * shared
                 self.left_levels[node] = max(
                     self.left_levels[node], self.left_levels[child] + (not first)
                 )
@@ -121,7 +120,9 @@ cdef class Strategy:
         cdef int64_t at = v * self.a.axis.stride + w * self.b.axis.stride
         if self.cell_bytes == 8:
             return (<double*>self.matched)[at]
-        return (<int32_t*>self.matched)[at] if self.cell_bytes == 4 else (<int16_t*>self.matched)[at]
+        if self.cell_bytes == 4:
+            return (<int32_t*>self.matched)[at]
+        return (<int16_t*>self.matched)[at]
 
 
 cdef int fill(Strategy job, Side a, Side b, const Costs* costs, cell* matched) except -1 nogil:

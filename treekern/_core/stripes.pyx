@@ -15,7 +15,7 @@ from libc.string cimport memcpy
 from libcpp.atomic cimport atomic
 from libcpp.vector cimport vector
 
-from .paths cimport LANES, Arena, Axis, cell, endless, least
+from .paths cimport LANES, Arena, Axis, Sixteen, cell, endless, least
 
 
 cdef extern from "<thread>" nogil:
@@ -204,7 +204,8 @@ cdef void run_stage(
         for x in range(length):
             mapped[x] = own[last_node[x]]
         for level in range(own_level + 1 - columns.keyroots[job.mirrored][node]):
-            advance(current + level * room, saved + level * room if level < own_level else empty_left,
+            advance(current + level * room,
+                    saved + level * room if level < own_level else empty_left,
                     mapped, step, carried, <cell>columns.costs[node], height)
 
 
@@ -222,24 +223,28 @@ cdef inline void advance(
     cell insert, int64_t height,
 ) noexcept nogil:
     """Add one node to the column's forest, in place."""
-    cdef cell[LANES] best, carry
-    cdef cell inserted, deleted, never = endless(column)
+    cdef Sixteen[cell] best, inserted, paired  # best starts as the deletion from the row above
+    cdef cell[LANES] carry
     cdef int64_t row, x, k, last = (height - 1) * LANES
-    for k in range(LANES):
-        best[k] = never
+    best.fill(endless(column))
     for row in range(height):
         x = row * LANES
-        for k in range(LANES):
-            deleted, inserted = best[k] + step[x + k], column[x + k] + insert
-            best[k] = least(deleted, least(inserted, <cell>(left[x + k] + mapped[x + k])))
-        memcpy(column + x, best, sizeof(best))
+        best.add_each(step + x)
+        inserted.load(column + x)
+        inserted.add(insert)
+        paired.load(left + x)
+        paired.add_each(mapped + x)
+        paired.lower_to(inserted)
+        best.lower_to(paired)
+        best.store(column + x)
     column[height * LANES] += insert
 
-    carry[0] = never
+    carry[0] = endless(column)
     for k in range(1, LANES):
-        carry[k] = least(best[k - 1], <cell>(carry[k - 1] + carried[last + k - 1]))
+        carry[k] = least(column[last + k - 1], <cell>(carry[k - 1] + carried[last + k - 1]))
     for row in range(height):
-        x = row * LANES
-        for k in range(LANES):
-            best[k] = least(column[x + k], <cell>(carry[k] + carried[x + k]))
-        memcpy(column + x, best, sizeof(best))
+        best.load(carry)
+        best.add_each(carried + row * LANES)
+        paired.load(column + row * LANES)
+        best.lower_to(paired)
+        best.store(column + row * LANES)

@@ -103,7 +103,7 @@ def _distances(trees: Sequence[Any], recipe: Recipe, options: dict[str, Any]) ->
         return cdist(trees, trees, measure, **options)
     products = gram(trees, kernel=measure, **options)
     squares = products.diagonal()
-    return np.sqrt(np.maximum(squares[:, None] + squares - 2 * products, 0))
+    return np.asarray(np.sqrt(np.maximum(squares[:, None] + squares - 2 * products, 0)))
 
 
 def _start(

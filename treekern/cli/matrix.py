@@ -1,10 +1,12 @@
+import math
 from pathlib import Path
 from typing import Any
 
 import click
-import numpy as np
+from numpy.typing import NDArray
 
 from .. import pairwise
+from ..engine.matrix import Options, layout_of
 from ..kernels import Kernel
 from .options import (
     Reader,
@@ -17,6 +19,7 @@ from .options import (
 )
 from .output import check_output, destination, write_numbers
 
+_MOST_IN_MEMORY = 1 << 24  # values
 DTYPES = ("float64", "float32", *(f"{u}int{bits}" for bits in (8, 16, 32, 64) for u in ("u", "")))
 
 
@@ -28,6 +31,7 @@ DTYPES = ("float64", "float32", *(f"{u}int{bits}" for bits in (8, 16, 32, 64) fo
 @click.option("--condensed", is_flag=True, help="Only the upper triangle, in SciPy's order.")
 @click.option("--dtype", type=click.Choice(DTYPES), default="float64", metavar="TYPE",
               help="float64 (default), float32, or an integer type such as uint8.")  # fmt: skip
+@click.option("--scheduler", metavar="ADDRESS", help="Compute on this Dask scheduler's workers.")
 @measure_options
 @reader_options
 @workers_option
@@ -38,6 +42,7 @@ def matrix(
     output: Path | None,
     paired: bool,
     condensed: bool,
+    scheduler: str | None,
     recipe: Recipe,
     reader: Reader,
     **options: Any,
@@ -46,28 +51,49 @@ def matrix(
 
     --measure info fits its rule probabilities on the last file given, so `matrix train` and
     `matrix test train` use the same kernel.
+
+    With -o, the result streams to disk, and the same command resumes a broken run.
     """
     suffix = check_output(output, (".npy", ".csv", ".tsv"), (rows, columns))
     if paired and columns is None:
         raise ValueError("--paired needs two files")
     if condensed and (columns is not None or recipe.name != "edit"):
         raise ValueError("--condensed needs one file and --measure edit")
+    if scheduler and (paired or output is None):
+        raise ValueError("--scheduler needs -o, and does not go with --paired")
     X = reader.file(rows)
     Y = X if columns in (None, rows) else reader.file(str(columns))
     if paired and len(X) != len(Y):
         raise ValueError(f"--paired: {rows} holds {len(X)} trees, but {columns} holds {len(Y)}")
     measure = recipe.build(Y)
 
-    with destination(output) as file:
+    layout = layout_of(measure._pool(X, Y, paired=paired), condensed)
+
+    def compute(out: Path | None) -> NDArray[Any]:
+        if scheduler:
+            from ..dask import store
+
+            return store(scheduler, X, Y, measure, Options(out=out, **options), condensed)
         if paired:
-            values = pairwise.paired(X, Y, measure, **options)
-        elif isinstance(measure, Kernel):
-            values = pairwise.gram(X, Y, measure, **options)
-        elif condensed:
-            values = pairwise.pdist(X, measure, **options)
-        else:
-            values = pairwise.cdist(X, Y, measure, **options)
-        if suffix == ".npy":
-            np.save(file, values)
-        else:
+            return pairwise.paired(X, Y, measure, out=out, **options)
+        if isinstance(measure, Kernel):
+            return pairwise.gram(X, Y, measure, out=out, **options)
+        if condensed:
+            return pairwise.pdist(X, measure, out=out, **options)
+        return pairwise.cdist(X, Y, measure, out=out, **options)
+
+    if suffix == ".npy":
+        compute(output)
+        return
+    # A large text file is made from a .npy file beside it, which bounds the memory and resumes.
+    large = scheduler or math.prod(layout.shape) > _MOST_IN_MEMORY
+    values_file = output.with_name(f".{output.name}.npy") if output and large else None
+    values = compute(values_file) if values_file else None
+    try:
+        with destination(output) as file:
+            values = compute(None) if values is None else values
             write_numbers(file, values, "," if suffix == ".csv" else "\t")
+    finally:
+        del values
+        if values_file:
+            values_file.unlink()

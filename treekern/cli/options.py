@@ -15,7 +15,6 @@ from ..corpus import Corpus
 from ..edit import EditDistance
 from ..io import FORMATS, SCHEMES, read
 from ..kernels import InformationKernel, Kernel, PartialTreeKernel, SubsetTreeKernel, SubtreeKernel
-from ..probabilities import RuleProbabilities
 from ..tree import Forest, Tree, parse
 
 Command: TypeAlias = Callable[..., Any]
@@ -75,8 +74,8 @@ class Recipe:
     def build(self, reference: Iterable[Any]) -> EditDistance | Kernel:
         settings = {name: value for name, value in self.settings.items() if name != "measure"}
         if self.name == "info":
-            settings["probabilities"] = RuleProbabilities.fit(reference)
-        measure: EditDistance | Kernel = MEASURES[self.name](**settings)
+            settings["probabilities"] = "fit"
+        measure: EditDistance | Kernel = MEASURES[self.name](**settings).fit(reference)
         return measure
 
 

@@ -48,7 +48,7 @@ def search(
 ) -> None:
     """Find the items of FILE that are nearest to each item of QUERIES.
 
-    Both hold trees, or both Japanese sentences, which are compared by case H unless --case is given.
+    Both hold trees, or both Japanese sentences, which case H compares unless --case is given.
     """
     check_output(output, RECORD_SUFFIXES, (queries, file))
     if queries is None or bool(query) == (file is not None):

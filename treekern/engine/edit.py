@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -43,6 +43,7 @@ class EditJob:
     vector_bytes: int
     normalize: bool
     cutoff: float = math.inf
+    mirrored: bool = False  # a table made for a tile must then be symmetric
 
 
 class EditRoutine:
@@ -61,10 +62,10 @@ class EditRoutine:
     def prepare(self, run: Callable[[Plan], None]) -> None:
         pass
 
-    def plan(self, rows: Int64s, columns: Int64s, shape: Shape) -> Plan:
+    def plan(self, rows: Int64s, columns: Int64s, shape: Shape, mirrored: bool = False) -> Plan:
         if shape == Shape.PAIRED:
             return self.plan_pairs(rows, columns)[0]
-        return self.plan_matrix(rows, columns, shape)[0]
+        return self.plan_matrix(rows, columns, shape, mirrored=mirrored)[0]
 
     def plan_matrix(
         self,
@@ -73,12 +74,15 @@ class EditRoutine:
         shape: Shape,
         order: Callable[[Int64s], Int64s] | None = None,
         band_share: float = 1,
+        mirrored: bool = False,
     ) -> tuple[Plan, EditJob]:
         """``order`` must sort by size first."""
         costs, transposed, order = self.costs, False, order or self._order
-        if shape == Shape.TRIANGLE:
+        if mirrored := mirrored or shape == Shape.TRIANGLE:
             costs.require_symmetric()
-        elif self._lane_work(columns, rows) < self._lane_work(rows, columns):
+        if shape != Shape.TRIANGLE and self._lane_work(columns, rows) < self._lane_work(
+            rows, columns
+        ):
             costs, transposed, rows, columns = costs.transposed(), True, columns, rows
 
         # In a triangle the smaller tree of each pair is the column, so it sets the cell width.
@@ -99,6 +103,7 @@ class EditRoutine:
             column_cuts = cut(self.work[columns], *band, np.maximum(1, lanes))
         shapes = *self._both_directions, self._subforests, self.flat.offsets
         job = EditJob(shapes, costs, rows, columns, cell_bytes, self._vector_bytes, self.normalize)
+        job = replace(job, mirrored=mirrored)
         orders, cuts = (row_order, column_order), (row_cuts, column_cuts)
         return Plan(shape, *orders, *cuts, partial(EditWorker, job), cells, transposed), job
 

@@ -70,12 +70,17 @@ class KernelRoutine:
         """From here on, divide by the roots of the documents' self-kernels."""
         everything = np.arange(len(self._documents) - 1, dtype=np.int64)
         squares = np.zeros(len(everything), WIDE)
-        run(self.plan(everything, everything, Shape.PAIRED, squares))
+        run(self.plan(everything, everything, Shape.PAIRED, squares=squares))
         self._scales = divide_by_roots(self._scales, np.repeat(squares, np.diff(self._documents)))
         self._normalized = True
 
     def plan(
-        self, rows: Int64s, columns: Int64s, shape: Shape, squares: NDArray[Any] | None = None
+        self,
+        rows: Int64s,
+        columns: Int64s,
+        shape: Shape,
+        mirrored: bool = False,
+        squares: NDArray[Any] | None = None,
     ) -> Plan:
         flat, matching = self._flat, self._matching
         nodes = np.diff(flat.offsets[self._documents])

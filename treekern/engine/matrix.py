@@ -1,27 +1,31 @@
-"""Fills an array with a measure's values: dense, condensed or paired."""
+"""Fills an array or a file with a measure's values: dense, condensed or paired."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from .._core.arrays import Int64s
+from .._core.mapping_tiles import MappingWorker
 from .._core.memory import allocate
 from .._core.sinks import ArraySink
 from .._core.tiles import Shape
-from .cpu import check_workers
+from .blocks import Block, Layout, block_side
+from .cpu import check_workers, instruction_set
+from .edit import EditRoutine
 from .plan import AsymmetricError, Plan, Pool, Routine
-from .run import Progress, run
-
-if TYPE_CHECKING:
-    from ..measure import Distance, Measure
+from .run import Progress, Report, run
 
 Result = TypeVar("Result")
+Out: TypeAlias = NDArray[Any] | str | os.PathLike[str] | None
+Values: TypeAlias = tuple[NDArray[Any], NDArray[Any] | None]  # a block, and its mirror if unlike
 
 
 @dataclass(frozen=True)
@@ -30,20 +34,25 @@ class Options:
 
     workers: int | None = None
     dtype: DTypeLike | None = None
-    out: NDArray[Any] | None = None
+    out: Out = None
     progress: Progress = False
+    resume_key: str | None = None
 
     def __post_init__(self) -> None:
         check_workers(self.workers)
 
+    @property
+    def number_type(self) -> np.dtype[Any]:
+        return _supported(np.dtype(np.float64 if self.dtype is None else self.dtype))
+
     def array(self, *shape: int) -> NDArray[Any]:
         out = self.out
         if out is None:
-            dtype = _supported(np.dtype(np.float64 if self.dtype is None else self.dtype))
-            way_out = "use a narrower dtype, or search with nearest or within"
+            dtype = self.number_type
+            way_out = "write it to a .npy file, use a narrower dtype, or search instead"
             return allocate(shape, dtype, f"a {dtype} result of shape {shape}", way_out)
         if not isinstance(out, np.ndarray):
-            raise TypeError(f"out must be a NumPy array, not {type(out).__name__}")
+            raise TypeError(f"out must be a NumPy array or a path, not {type(out).__name__}")
         if out.shape != shape:
             raise ValueError(f"out has the shape {out.shape}, and the result has {shape}")
         if self.dtype is not None and np.dtype(self.dtype) != out.dtype:
@@ -59,10 +68,7 @@ class Options:
 
     def run_unkept(self, plan: Plan) -> None:
         """Run a paired plan whose workers keep the results themselves."""
-        run(plan, paired_sink(plan, np.empty(plan.n_pairs)), self.workers)
-
-
-_DEFAULTS = Options()
+        run(plan, _paired_sink(plan, np.empty(plan.n_pairs)), self.workers)
 
 
 def _supported(dtype: np.dtype[Any]) -> np.dtype[Any]:
@@ -71,24 +77,95 @@ def _supported(dtype: np.dtype[Any]) -> np.dtype[Any]:
     return dtype
 
 
-def dense(measure: Measure, pool: Pool, options: Options = _DEFAULTS) -> NDArray[Any]:
-    out = options.array(len(pool.rows), len(pool.columns))
-    return fill_dense(options.ready(measure._routine(pool)), pool.rows, pool.columns, out, options)
+def layout_of(pool: Pool, condensed: bool = False) -> Layout:
+    n, m = len(pool.rows), len(pool.columns)
+    if pool.paired or condensed:
+        return Layout("paired" if pool.paired else "condensed", n, m, 0)
+    return Layout("square" if pool.rows is pool.columns else "rectangle", n, m, 0)
 
 
-def fill_dense(
-    routine: Routine, rows: Int64s, columns: Int64s, out: NDArray[Any], options: Options
+def compute(
+    what: object,
+    pool: Pool,
+    make_routine: Callable[[], Routine],
+    options: Options,
+    condensed: bool = False,
 ) -> NDArray[Any]:
-    def fill(shape: Shape) -> NDArray[Any]:
-        if shape == Shape.TRIANGLE:
-            return fill_triangle(routine, rows, out, options)
-        plan = routine.plan(rows, columns, shape)
+    """``what`` is the measure, with whatever else beside the pool decides the result."""
+    layout = layout_of(pool, condensed)
+    if isinstance(options.out, str | os.PathLike):
+        routine = cache(make_routine)  # after the checks on the file, which are quick
+
+        def produce(layout: Layout, blocks: list[Block], report: Report) -> Iterator[Values]:
+            own = Options(options.workers, options.dtype, progress=report)
+            return (compute_block(routine(), pool, layout.kind, block, own) for block in blocks)
+
+        return to_file(what, pool, replace(layout, side=block_side(pool.flat)), produce, options)
+
+    out, rows, columns = options.array(*layout.shape), pool.rows, pool.columns
+    fill = partial(_fill, make_routine(), rows, columns, out, options)
+    if layout.kind in ("paired", "condensed"):
+        return fill(Shape.PAIRED if pool.paired else Shape.TRIANGLE)
+    return by_symmetry(rows is columns, fill)
+
+
+def to_file(
+    what: object,
+    pool: Pool,
+    layout: Layout,
+    produce: Callable[[Layout, list[Block], Report], Iterator[Values]],
+    options: Options,
+) -> NDArray[Any]:
+    from .. import __version__
+    from .disk import stream
+    from .fingerprint import fingerprint
+
+    dtype = options.number_type
+    path = instruction_set() if dtype.kind == "f" else None  # which decides floats' last bits
+    job = fingerprint((what, pool.flat, layout, dtype.str, path, __version__), options.resume_key)
+    out = os.fspath(options.out)  # type: ignore[arg-type]
+    return stream(out, layout, dtype, job, partial(produce, layout), options.progress)
+
+
+def compute_block(
+    routine: Routine, pool: Pool, kind: str, block: Block, options: Options
+) -> Values:
+    rows, columns = pool.rows[block[0]], pool.columns[block[1]]
+    if kind == "paired":
+        return _fill(routine, rows, columns, options.array(len(rows)), options, Shape.PAIRED), None
+    out = options.array(len(rows), len(columns))
+    fill = partial(_fill, routine, rows, columns, out, options)
+    diagonal = block[0] == block[1]
+    if kind != "rectangle":
+        try:
+            return fill(Shape.TRIANGLE if diagonal else Shape.RECTANGLE, mirrored=True), None
+        except AsymmetricError:
+            if kind == "condensed":
+                raise
+    fill(Shape.RECTANGLE)
+    if kind == "rectangle" or diagonal:
+        return out, None
+    mirror = options.array(len(columns), len(rows))
+    return out, _fill(routine, columns, rows, mirror, options, Shape.RECTANGLE)
+
+
+def _fill(
+    routine: Routine,
+    rows: Int64s,
+    columns: Int64s,
+    out: NDArray[Any],
+    options: Options,
+    shape: Shape,
+    mirrored: bool = False,
+) -> NDArray[Any]:
+    plan = routine.plan(rows, columns, shape, mirrored)
+    if shape == Shape.RECTANGLE:
         row_step, column_step = (1, len(columns)) if plan.transposed else (len(columns), 1)
         sink = ArraySink(out, plan.row_order * row_step, plan.column_order * column_step)
-        run(plan, sink, options.workers, options.progress)
-        return out
-
-    return by_symmetry(rows is columns, fill)
+    else:
+        sink = ArraySink(out, plan.row_order, plan.column_order, len(rows))
+    run(plan, sink, options.workers, options.progress)
+    return out
 
 
 def by_symmetry(square: bool, job: Callable[[Shape], Result]) -> Result:
@@ -99,34 +176,21 @@ def by_symmetry(square: bool, job: Callable[[Shape], Result]) -> Result:
     return job(Shape.RECTANGLE)
 
 
-def condensed(measure: Measure, pool: Pool, options: Options = _DEFAULTS) -> NDArray[Any]:
-    n = len(pool.rows)
-    out = options.array(n * (n - 1) // 2)
-    return fill_triangle(options.ready(measure._routine(pool)), pool.rows, out, options)
-
-
-def fill_triangle(
-    routine: Routine, items: Int64s, out: NDArray[Any], options: Options
-) -> NDArray[Any]:
-    plan = routine.plan(items, items, Shape.TRIANGLE)
-    sink = ArraySink(out, plan.row_order, plan.column_order, len(items))
-    run(plan, sink, options.workers, options.progress)
-    return out
-
-
-def pairs(measure: Measure, pool: Pool, options: Options = _DEFAULTS) -> NDArray[Any]:
-    out = options.array(len(pool.rows))
-    plan = options.ready(measure._routine(pool)).plan(pool.rows, pool.columns, Shape.PAIRED)
-    run(plan, paired_sink(plan, out), options.workers, options.progress)
-    return out
-
-
-def paired_sink(plan: Plan, out: NDArray[Any]) -> ArraySink:
+def _paired_sink(plan: Plan, out: NDArray[Any]) -> ArraySink:
     return ArraySink(out, plan.row_order, plan.column_order)
 
 
-def one_pair(measure: Distance, pool: Pool, cutoff: float, options: Options) -> float:
+def one_pair(routine: EditRoutine, pool: Pool, cutoff: float, options: Options) -> float:
     """The distance; or, if that is above the cutoff, any value that is."""
-    plan, out = measure._routine(pool).plan_pairs(pool.rows, pool.columns, cutoff)[0], np.empty(1)
-    run(plan, paired_sink(plan, out), options.workers)
+    plan, out = routine.plan_pairs(pool.rows, pool.columns, cutoff)[0], np.empty(1)
+    run(plan, _paired_sink(plan, out), options.workers)
     return float(out[0])
+
+
+def map_nodes(routine: EditRoutine, pool: Pool) -> tuple[list[int], list[float], list[float]]:
+    """For one pair, in postorder: each old node's partner or -1, its cost, and each new node's."""
+    plan, job = routine.plan_pairs(pool.rows, pool.columns)
+    n, m = routine.nodes[pool.rows[0]], routine.nodes[pool.columns[0]]
+    partners, old, new = np.empty(n, np.int32), np.empty(n), np.empty(m)
+    Options().run_unkept(replace(plan, new_worker=partial(MappingWorker, job, partners, old, new)))
+    return partners.tolist(), (old / job.costs.unit).tolist(), (new / job.costs.unit).tolist()

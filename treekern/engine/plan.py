@@ -71,10 +71,11 @@ class Routine(Protocol):
     def prepare(self, run: Callable[[Plan], None]) -> None:
         """Run any jobs that must come before the first ``plan``."""
 
-    def plan(self, rows: Int64s, columns: Int64s, shape: Shape) -> Plan:
+    def plan(self, rows: Int64s, columns: Int64s, shape: Shape, mirrored: bool = False) -> Plan:
         """Plan a job on some of the pool's rows and columns.
 
-        For a triangle, this or a tile may raise ``AsymmetricError``.
+        For a triangle, or a rectangle that is to be ``mirrored``, this or a tile may raise
+        ``AsymmetricError``.
         """
 
 

@@ -43,8 +43,8 @@ def similar_labels(
     if pool.rows is pool.columns and not isinstance(similarity, Mapping):
         differ |= np.bincount(inverse)[inverse] < 2
     if differ.any():
-        a, b = (vocabulary[label] for label in divmod(int(every[differ.argmax()]), n))
-        raise ValueError(f"a similarity must be symmetric, unlike that of {a!r} and {b!r}")
+        x, y = (vocabulary[label] for label in divmod(int(every[differ.argmax()]), n))
+        raise ValueError(f"a similarity must be symmetric, unlike that of {x!r} and {y!r}")
     counts = np.bincount(pairs // max(1, n), minlength=n)
     return starts(counts), (pairs % max(1, n)).astype(np.int32), value[firsts]
 

@@ -9,11 +9,12 @@ from ..corpus import Corpus
 from ..measure import check_choice
 from .brackets import opening_bracket, read_brackets
 from .conllu import SCHEMES, looks_like_conllu, read_conllu
+from .newick import looks_like_newick, read_newick
 from .text import FormatError, Text
 
 __all__ = ["FORMATS", "SCHEMES", "FormatError", "read"]
 
-FORMATS = ("curly", "penn", "conllu")
+FORMATS = ("curly", "penn", "conllu", "newick")
 
 
 def read(
@@ -29,7 +30,7 @@ def read(
     The file may be gzipped, and ``"-"`` is standard input.
 
     format
-        ``"curly"``, ``"penn"`` or ``"conllu"``. By default the content tells.
+        ``"curly"``, ``"penn"``, ``"conllu"`` or ``"newick"``. By default the content tells.
     label
         For CoNLL-U: the column that labels a word, or several, which make a tuple.
     scheme
@@ -52,10 +53,14 @@ def read_text(
     check_choice("format", format, FORMATS)
     if format == "conllu":
         return read_conllu(text, label, scheme)
+    if format == "newick":
+        return read_newick(text)
     return read_brackets(text, "{" if format == "curly" else "(")
 
 
 def _recognise(text: Text) -> str:
     if looks_like_conllu(text):
         return "conllu"
+    if looks_like_newick(text):
+        return "newick"
     return "curly" if opening_bracket(text) == "{" else "penn"

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
+from .._core.brackets import MAX_LABEL
 from ..corpus import Corpus
 from ..measure import check_choice
 from ..tree import Forest, Tree
@@ -18,7 +19,7 @@ COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "de
 SCHEMES = ("plain", "grct", "lct")
 
 # Comments, then a word's line. A second column in brackets would be the tree after a class.
-_START = re.compile(r"(?:\s*#.*\n)*\s*\d[\d.-]*(?:\t(?:[^({\s]|.*\t.*\t.*\S)| {2,}\S)")
+_START = re.compile(r"(?:\s*#.*\n)*\s*\d[\d.-]*(?:\t(?:[^({\s]|(?:[^\t\n]*\t){2}.*\S)| {2,}\S)")
 _NAMES_A_SENTENCE = re.compile(r"#\s*(sent_id|text)\s*=")
 
 
@@ -72,9 +73,11 @@ def sentences(text: Text) -> Iterator[Sentence]:
             if line.startswith("#"):
                 named = number if _NAMES_A_SENTENCE.match(line) else named
                 continue
+            if len(line) > MAX_LABEL:
+                raise text.error(number, f"this line is over the limit of {MAX_LABEL:,} characters")
             try:
                 word = dict(parse_line(line, (*COLUMNS, "surplus"), parsers))
-            except ParseException as error:
+            except (ParseException, ValueError) as error:
                 raise text.error(number, f"not a CoNLL-U word: {error}") from None
             if len(word) != len(COLUMNS):
                 count = line.count("\t") + 1

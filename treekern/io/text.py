@@ -2,10 +2,17 @@
 
 from __future__ import annotations
 
+import io
 import os
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
+
+MAX_BYTES = 1 << 32
+_GZIP = b"\x1f\x8b"
+# Past this size, a gzip file may unpack to only so many times its own.
+_ANY_GZIP, _MOST_RATIO = 1 << 27, 200
 
 
 class FormatError(ValueError):
@@ -35,11 +42,12 @@ class Text:
         """The name and bytes of a file, gzipped or not, or of standard input for "-"."""
         name = os.fspath(path)
         if path == "-":
-            name, data = "standard input", sys.stdin.buffer.read()
+            name = "standard input"
+            data = _read(name, sys.stdin.buffer, MAX_BYTES)
         else:
             with open(path, "rb") as file:
-                data = file.read()
-        return name, _gunzip(name, data) if data.startswith(b"\x1f\x8b") else data
+                data = _read(name, file, MAX_BYTES)
+        return name, _gunzip(name, data) if data.startswith(_GZIP) else data
 
     @staticmethod
     def decoded(name: str, data: bytes, encoding: str | None, others: Sequence[str] = ()) -> Text:
@@ -64,12 +72,25 @@ class Text:
         return self.error(self.content.count("\n", 0, position) + 1, cause)
 
 
+def _read(name: str, file: Any, limit: int) -> bytes:
+    data = io.BytesIO()
+    while piece := file.read(1 << 22):
+        # No encoding of text has so many zeros in a row.
+        if not data.tell() and b"\0" * 8 in piece[:4096] and not piece.startswith(_GZIP):
+            raise FormatError(name, 1, "this is binary data, not text")
+        data.write(piece)
+        if data.tell() > limit:
+            raise FormatError(name, 1, f"the text is over the limit of {limit:,} bytes; split it")
+    return data.getvalue()
+
+
 def _gunzip(name: str, data: bytes) -> bytes:
     import gzip
     import zlib
 
     try:
-        return gzip.decompress(data)
+        limit = min(MAX_BYTES, max(_ANY_GZIP, _MOST_RATIO * len(data)))
+        return _read(name, gzip.GzipFile(fileobj=io.BytesIO(data)), limit)
     except (OSError, EOFError, zlib.error) as error:
         raise FormatError(name, 1, f"this gzip file is damaged: {error}") from None
 

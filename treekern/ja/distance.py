@@ -103,6 +103,9 @@ class SentenceDistance(Distance):
             )
         return replace(self, weights={**weights, None: weight(1, 1)})
 
+    def _reusable(self, items: Iterable[Any]) -> list[Sentence]:
+        return parse(items)
+
     def _key(self, chunk: Chunk) -> str:
         before = chunk.morphemes[: chunk.head_index] if self.key == "prefix" else ()
         return "".join([morpheme.surface for morpheme in before]) + chunk.head.lemma

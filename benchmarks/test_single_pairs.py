@@ -1,0 +1,63 @@
+from functools import partial
+from itertools import pairwise
+
+import pytest
+from peers import EDIT_PEERS
+from workloads import corpus, shape
+
+import treekern as tk
+
+PAIRS = [(name, 1000) for name in ("left", "right", "binary", "random")]
+PAIRS += [("binary", 5000), ("random", 5000), ("similar", 5000)]
+
+
+@pytest.mark.parametrize(("name", "size"), PAIRS)
+class TestShapes:
+    @pytest.mark.parametrize("peer", EDIT_PEERS)
+    def test_peer(self, timed, name, size, peer):
+        convert, compare = EDIT_PEERS[peer]()
+        a, b = shape(name, size)
+        if name == "left":  # its mirror image is the same problem, and kinder to the peers
+            a, b = (tk.Tree.from_object(t, children=lambda n: n.children[::-1]) for t in (a, b))
+        wanted, call = tk.distance(*shape(name, size)), partial(compare, convert(a), convert(b))
+
+        def run():
+            assert call() == wanted
+
+        timed(f"one pair, {name} {size}", peer, run, peer=True, rounds=3 if size == 1000 else 1)
+
+    def test_treekern(self, timed, name, size):
+        call = partial(tk.distance, *shape(name, size), workers=1)
+        timed(f"one pair, {name} {size}", "treekern", call, rounds=9 if size == 1000 else 5)
+
+
+def test_zigzag_beside_binary(timed):
+    call = partial(tk.distance, *shape("zigzag", 1000), workers=1)
+    timed("one pair, binary 1000", "treekern on zigzag 1000", call)
+
+
+@pytest.mark.parametrize("size", [2000, 1000])
+def test_doubling_a_zigzag(timed, size):
+    call = partial(tk.distance, *shape("zigzag", size), workers=1)
+    timed("doubling a zigzag", f"{size} nodes", call, peer=size == 2000)
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize(("name", "size"), [("random", 5000), ("zigzag", 1000)])
+def test_threads(timed, name, size, workers):
+    call = partial(tk.distance, *shape(name, size), workers=workers)
+    timed(f"threads: one pair, {name} {size}", f"{workers} threads", call, peer=workers == 1)
+
+
+@pytest.mark.parametrize("contender", [*EDIT_PEERS, "treekern"])
+def test_small_pairs(timed, contender):
+    peer = contender in EDIT_PEERS
+    convert, compare = EDIT_PEERS[contender]() if peer else (lambda tree: tree, tk.distance)
+    X = corpus("dependencies")
+    pairs = list(pairwise(map(convert, X)))
+
+    def run():
+        return [compare(a, b) for a, b in pairs]
+
+    assert run() == tk.paired(X[:-1], X[1:]).tolist()
+    timed("one small pair", contender, run, peer=peer, scale=1 / len(pairs), rounds=9)

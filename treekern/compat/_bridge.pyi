@@ -1,0 +1,11 @@
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from .._core.arrays import Floats
+
+def walk(
+    roots: Iterable[Any], children: Callable[[Any], Iterable[Any]]
+) -> tuple[list[Any], list[int]]: ...
+def ask_pairs(
+    cost: Callable[[Any, Any], Any], first: list[Any], second: list[Any]
+) -> tuple[Floats, set[type]]: ...

@@ -1,0 +1,66 @@
+from __future__ import annotations
+
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..comparison import ByCallbacks, ByLabels, Comparison, Walked
+from .config import Config, PerEditOperationConfig
+from .helpers import ChainedValue
+
+
+class APTED:
+    def __init__(self, tree1: Any, tree2: Any, config: Any = None, spf: Any = None) -> None:
+        """``spf`` is accepted and unused: the engine chooses its own paths."""
+        self.config = Config() if config is None else config
+        self._trees = [Walked.of([tree], self.config.children) for tree in (tree1, tree2)]
+        self.result: Any = None
+        self.mapping: list[tuple[Any, Any]] | None = None
+
+    @cached_property
+    def _comparison(self) -> Comparison:
+        config, (a, b) = self.config, self._trees
+        if (constants := _constant_costs(config)) is not None:
+            names = [node.name for node in a.nodes], [node.name for node in b.nodes]
+            with suppress(TypeError, ValueError):  # such as unhashable names, or an infinite cost
+                return ByLabels(a, b, names, constants)
+        key = getattr(config, "cost_key", None)
+        key = None if getattr(key, "__func__", None) is Config.cost_key else key
+        return ByCallbacks(a, b, (config.delete, config.insert, config.rename), key)
+
+    def compute_edit_distance(self) -> Any:
+        if self.result is None:
+            comparison, kind = self._comparison, getattr(self.config, "valuecls", int)
+            plain = all(issubclass(k, int | float | np.number | np.bool_) for k in comparison.kinds)
+            if kind in (int, float) and plain and (value := comparison.distance()) < 2**53:
+                self.result = int(value) if comparison.whole and kind is int else value
+            else:  # add up the caller's own numbers
+                mapping = self.compute_edit_mapping()
+                total = self.mapping_cost(mapping)
+                self.result = ChainedValue(total, mapping) if kind is ChainedValue else total
+        return self.result
+
+    def compute_edit_distance_spf_test(self, spf_type: int) -> Any:
+        return self.compute_edit_distance()
+
+    def compute_edit_mapping(self) -> list[tuple[Any, Any]]:
+        """Pairs of the caller's nodes from the roots down, with None for a missing side."""
+        if self.mapping is None:
+            self.mapping = [(old, new) for old, new, _ in self._comparison.node_pairs()][::-1]
+        return self.mapping
+
+    def mapping_cost(self, mapping: Iterable[tuple[Any, Any]]) -> Any:
+        return self.config.mapping_cost(mapping)
+
+
+def _constant_costs(config: Any) -> tuple[Any, Any, Any] | None:
+    names = ("delete", "insert", "rename")
+    methods = [getattr(getattr(config, name), "__func__", None) for name in names]
+    if methods == [getattr(Config, name) for name in names]:
+        return 1, 1, 1
+    if methods == [getattr(PerEditOperationConfig, name) for name in names]:
+        return config.del_cost, config.ins_cost, config.ren_cost
+    return None

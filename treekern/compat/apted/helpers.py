@@ -1,0 +1,47 @@
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from operator import attrgetter
+from typing import Any
+
+from ... import tree as native
+from ..comparison import Walked
+
+
+class Tree:
+    def __init__(self, name: Any, *children: Any) -> None:
+        self.name = name
+        self.children = list(children)
+
+    def bracket(self) -> str:
+        nodes, sizes = Walked.of([self], attrgetter("children"))
+        opening: list[list[str]] = [[] for _ in nodes]  # per leaf: the nodes that start with it
+        for place, node in enumerate(nodes):
+            opening[place - sizes[place] + 1].append(f"{{{node.name}")
+        return "".join("".join(reversed(names)) + "}" for names in opening)
+
+    def __repr__(self) -> str:
+        return self.bracket()
+
+    @classmethod
+    def from_text(cls, text: str) -> Tree:
+        """Read ``{a{b}{c}}``. As in apted, a backslash escapes nothing."""
+        parsed = native.parse(text.replace("\\", "\\\\")) if text.lstrip()[:1] == "{" else None
+        if not isinstance(parsed, native.Tree):
+            raise ValueError(f"expected one tree in curly brackets, not {text[:40]!r}")
+        built: list[Tree] = []
+        for node in parsed.postorder():
+            first = len(built) - len(node.children)
+            built[first:] = [cls(node.label, *built[first:])]
+        return built[0]
+
+
+@dataclass(order=True, repr=False)
+class ChainedValue:
+    """A distance, with the mapping that gives it."""
+
+    value: Any = 0
+    chain: list[tuple[Any, Any]] = field(default_factory=list, compare=False)
+
+    def __repr__(self) -> str:
+        return repr(self.value)

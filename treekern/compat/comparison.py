@@ -1,0 +1,141 @@
+"""What the layers share: two foreign trees, their costs, and the engine's answers about them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from numbers import Integral
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .._core.arrays import Floats
+from ..corpus import Flat
+from ..edit import EditDistance
+from ..engine.costs import Costs
+from ..engine.edit import EditRoutine
+from ..engine.matrix import Options, map_nodes, one_pair
+from ..engine.plan import Pool
+from ..engine.renames import Table, check_costs
+from ..pairwise import distance
+from ..tree import from_postorder
+from ._bridge import ask_pairs, walk
+
+Cost = Callable[..., Any]
+
+
+class Walked(NamedTuple):
+    nodes: list[Any]  # in postorder; one object may stand in two places
+    sizes: list[int]
+
+    @staticmethod
+    def of(roots: Iterable[Any], children: Callable[[Any], Iterable[Any]]) -> Walked:
+        return Walked(*walk(roots, children))
+
+
+class Comparison:
+    """``kinds`` holds the types of the costs, which decide the type of a layer's result."""
+
+    a: Walked
+    b: Walked
+    kinds: set[type]
+
+    def _routine(self) -> tuple[EditRoutine, Pool]:
+        raise NotImplementedError
+
+    def distance(self) -> float:
+        return one_pair(*self._routine(), math.inf, Options())
+
+    @property
+    def whole(self) -> bool:
+        return all(issubclass(kind, Integral | np.bool_) for kind in self.kinds)
+
+    def pairs(self) -> Iterator[tuple[int | None, int | None, float]]:
+        """(node of a, node of b, cost) for each operation, in postorder."""
+        partners, a_costs, b_costs = map_nodes(*self._routine())
+        following = 0
+        for node, partner in enumerate(partners):
+            yield from ((None, k, b_costs[k]) for k in range(following, partner))
+            following = max(following, partner + 1)
+            yield node, partner if partner >= 0 else None, a_costs[node]
+        yield from ((None, k, b_costs[k]) for k in range(following, len(b_costs)))
+
+    def node_pairs(self) -> Iterator[tuple[Any, Any, float]]:
+        for i, j, cost in self.pairs():
+            yield (
+                None if i is None else self.a.nodes[i],
+                None if j is None else self.b.nodes[j],
+                cost,
+            )
+
+
+class ByLabels(Comparison):
+    """Constant costs. Unhashable labels raise ``TypeError``."""
+
+    def __init__(
+        self, a: Walked, b: Walked, labels: tuple[list[Any], list[Any]], costs: tuple[Any, Any, Any]
+    ) -> None:
+        self.a, self.b, self.kinds = a, b, set(map(type, costs))
+        self._items = from_postorder(labels[0], a.sizes), from_postorder(labels[1], b.sizes)
+        self._measure = EditDistance(*costs)
+
+    def distance(self) -> float:
+        return distance(*self._items, self._measure)
+
+    def _routine(self) -> tuple[EditRoutine, Pool]:
+        pool = self._measure._pool(self._items[:1], self._items[1:], paired=True)
+        return self._measure._routine(pool), pool
+
+
+class ByCallbacks(Comparison):
+    """Each callback is asked once a node or pair. Nodes with one key, not None, rename alike."""
+
+    def __init__(
+        self,
+        a: Walked,
+        b: Walked,
+        costs: tuple[Cost, Cost, Cost],
+        key: Callable[[Any], Hashable] | None = None,
+    ) -> None:
+        self.a, self.b, (delete, insert, rename) = a, b, costs
+        answers = [*map(delete, a.nodes), *map(insert, b.nodes)]
+        (rows, first), (columns, second) = _distinct(a.nodes, key), _distinct(b.nodes, key)
+        table, self.kinds = ask_pairs(rename, first, second)
+        self.kinds.update(map(type, answers))
+        n, m = len(a.nodes), len(b.nodes)
+        remove = check_costs("delete", answers[:n], a.nodes)
+        add = check_costs("insert", answers[n:], b.nodes)
+        total = float(remove.sum() + add.sum())
+        if not table.min(initial=0) >= 0:
+            check_costs("rename", np.where(table == math.inf, 0, table), first, second)
+        if (most := float(table.max(initial=0))) > 2 * total + 1:  # infinity forbids a rename
+            np.minimum(table, most := 2 * total + 1, out=table)
+
+        # Each node is a label of its own.
+        labels, sizes = np.arange(n + m, dtype=np.int32), np.array(a.sizes + b.sizes, np.int32)
+        flat = Flat((), labels, sizes, np.array([0, n, n + m], np.int64), None)
+        self._pool = Pool(flat, np.array([0], np.int64), np.array([1], np.int64), True)
+        each: Floats = np.concatenate([remove, add])
+        sums = np.array([remove.sum(), add.sum()])
+        places = np.array([row * len(second) for row in rows] + columns, np.int64)
+        renames, whole = Table(table.reshape(-1), places, places), self.whole and total < 2**50
+        self._costs = Costs(each, each, sums, sums, renames, whole, 1, 0, (0, most), lambda: None)
+
+    def _routine(self) -> tuple[EditRoutine, Pool]:
+        return EditRoutine(self._pool, self._costs, False), self._pool
+
+
+def _distinct(
+    nodes: list[Any], key: Callable[[Any], Hashable] | None
+) -> tuple[list[int], list[Any]]:
+    """Each node's place in a list that has one node for each key."""
+    if key is None:
+        return list(range(len(nodes))), nodes
+    places: dict[Hashable, int] = {}
+    numbers, examples = [], list[Any]()
+    for node in nodes:
+        name = key(node)
+        numbers.append(len(examples) if name is None else places.setdefault(name, len(examples)))
+        if numbers[-1] == len(examples):
+            examples.append(node)
+    return numbers, examples

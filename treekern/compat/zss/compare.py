@@ -1,0 +1,88 @@
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+import numpy as np
+
+from ..comparison import ByCallbacks, ByLabels, Comparison, Cost, Walked
+from .simple_tree import Node
+
+REMOVE, INSERT, UPDATE, MATCH = range(4)
+
+
+def _unequal(a: Any, b: Any) -> int:
+    return 0 if a == b else 1
+
+
+# As in zss, the default cost depends on what is installed.
+strdist: Cost = import_module("editdistance").eval if find_spec("editdistance") else _unequal
+
+
+class Operation:
+    remove, insert, update, match = REMOVE, INSERT, UPDATE, MATCH
+
+    def __init__(self, op: int, arg1: Any = None, arg2: Any = None) -> None:
+        self.type, self.arg1, self.arg2 = op, arg1, arg2
+
+    def __repr__(self) -> str:
+        return f"<Operation {('Remove', 'Insert', 'Update', 'Match')[self.type]}>"
+
+    def __eq__(self, other: object) -> bool:
+        if other is not None and not isinstance(other, Operation):
+            raise TypeError(f"an Operation compares only with one, not {type(other).__name__}")
+        return other is not None and vars(self) == vars(other)
+
+
+def simple_distance(
+    A: Any,
+    B: Any,
+    get_children: Callable[[Any], Any] = Node.get_children,
+    get_label: Callable[[Any], Any] = Node.get_label,
+    label_dist: Cost = strdist,
+    return_operations: bool = False,
+) -> Any:
+    """Removing or inserting a node costs as much as changing its label to or from ``""``."""
+    a, b = Walked.of([A], get_children), Walked.of([B], get_children)
+    labels = list(map(get_label, a.nodes)), list(map(get_label, b.nodes))
+    comparison: Comparison | None = None
+    key = None
+    if label_dist in (strdist, _unequal):
+        with suppress(TypeError):  # unhashable labels
+            has_blank, key = "" in {*labels[0], *labels[1]}, lambda label: (label,)
+            if label_dist is _unequal and not has_blank:
+                comparison = ByLabels(a, b, labels, (1, 1, 1))
+    if comparison is None:
+        costs = (lambda old: label_dist(old, "")), (lambda new: label_dist("", new)), label_dist
+        comparison = ByCallbacks(Walked(labels[0], a.sizes), Walked(labels[1], b.sizes), costs, key)
+        comparison.a, comparison.b = a, b
+    return _result(comparison, return_operations)
+
+
+def distance(
+    A: Any,
+    B: Any,
+    get_children: Callable[[Any], Any],
+    insert_cost: Cost,
+    remove_cost: Cost,
+    update_cost: Cost,
+    return_operations: bool = False,
+) -> Any:
+    a, b = Walked.of([A], get_children), Walked.of([B], get_children)
+    return _result(ByCallbacks(a, b, (remove_cost, insert_cost, update_cost)), return_operations)
+
+
+def _result(comparison: Comparison, return_operations: bool) -> Any:
+    value = np.float64(comparison.distance())
+    if not return_operations:
+        return value
+    operations = []
+    for old, new, cost in comparison.node_pairs():
+        paired = UPDATE if cost else MATCH
+        operations.append(
+            Operation(INSERT if old is None else REMOVE if new is None else paired, old, new)
+        )
+    return value, operations

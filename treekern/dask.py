@@ -1,0 +1,199 @@
+"""Matrices and search on a Dask cluster. They need the ``dask`` extra.
+
+Each block of a corpus is one task's result, so a worker fetches it once and it survives a lost
+worker. Every task uses one thread, as Dask already runs one task on each of a worker's threads.
+"""
+
+from __future__ import annotations
+
+import operator
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+from uuid import uuid4
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from . import search
+from ._core.arrays import Floats, Int64s
+from .corpus import Corpus, join
+from .engine.blocks import Block, Layout, block_side
+from .engine.matrix import Options, Values, compute_block, layout_of, to_file
+from .engine.plan import Pool
+from .engine.run import Report
+from .extras import require
+from .kernels import Kernel
+from .measure import Distance, Measure
+from .pairwise import as_distance, as_kernel, as_measure
+
+dask = require("dask", "dask")
+dask_array = require("dask.array", "dask")
+
+__all__ = ["cdist", "gram", "nearest"]
+
+
+def cdist(
+    X: Iterable[Any],
+    Y: Iterable[Any],
+    measure: Distance | None = None,
+    *,
+    chunks: int | None = None,
+    dtype: DTypeLike | None = None,
+) -> Any:
+    """``treekern.cdist`` as a lazy Dask array, in blocks of ``chunks`` items a side."""
+    return _lazy(as_distance(measure), X, Y, chunks, dtype)
+
+
+def gram(
+    X: Iterable[Any],
+    Y: Iterable[Any] | None = None,
+    kernel: Kernel | None = None,
+    *,
+    chunks: int | None = None,
+    dtype: DTypeLike | None = None,
+) -> Any:
+    """``treekern.gram`` as a lazy Dask array, in blocks of ``chunks`` items a side."""
+    return _lazy(as_kernel(kernel), X, X if Y is None else Y, chunks, dtype)
+
+
+def nearest(
+    queries: Iterable[Any],
+    X: Iterable[Any],
+    k: int = 10,
+    measure: Measure | None = None,
+    exclude_self: bool = False,
+    *,
+    chunks: int | None = None,
+) -> tuple[Floats, Int64s]:
+    """``treekern.nearest``, computed at once on the current scheduler."""
+    measure = as_measure(measure)
+    rows, columns, side = _corpora(measure, queries, X, chunks, 16)
+    if k < 1 or not (len(rows) and len(columns)) or (exclude_self and len(rows) != len(columns)):
+        return search.nearest(rows, columns, k, measure, exclude_self)  # nothing to do, or an error
+    shared, sign = _literal(measure), -1 if isinstance(measure, Kernel) else 1
+    column_parts = _parts(columns, side)
+    row_parts = column_parts if rows is columns else _parts(rows, side)
+    merged = []
+    for i, part in enumerate(row_parts):
+        found = [
+            dask.delayed(_search)(shared, part, other, k, exclude_self and i == j, j * side)
+            for j, other in enumerate(column_parts)
+        ]
+        while len(found) > 1:
+            found = [
+                dask.delayed(_merge)(found[at : at + 8], k, sign) for at in range(0, len(found), 8)
+            ]
+        merged += found
+    values, indices = zip(*dask.compute(*merged), strict=True)
+    return np.concatenate(values), np.concatenate(indices)
+
+
+def store(
+    address: str, X: Corpus, Y: Corpus, measure: Measure, options: Options, condensed: bool
+) -> NDArray[Any]:
+    """Compute on a scheduler's workers, into the resumable local file ``options.out``."""
+    side, pool = _corpora(measure, X, Y, None)[2], measure._pool(X, Y)
+
+    def produce(layout: Layout, blocks: list[Block], report: Report) -> Iterator[Values]:
+        with require("distributed", "dask").Client(address, set_as_default=False) as client:
+            shared, rows = client.compute(_literal(measure)), client.compute(_parts(X, side))
+            columns = rows if Y is X else client.compute(_parts(Y, side))
+            ahead, running = 2 * max(2, sum(client.nthreads().values())), deque[Any]()
+            for block in blocks:
+                parts = rows[block[0].start // side], columns[block[1].start // side]
+                same = Y is X and block[0] == block[1]
+                arguments = shared, *parts, layout.kind, same, options.dtype
+                running.append(client.submit(_block, *arguments, pure=False))
+                if len(running) > ahead:
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()
+
+    return to_file(measure, pool, replace(layout_of(pool, condensed), side=side), produce, options)
+
+
+def _corpora(
+    measure: Measure, X: Iterable[Any], Y: Iterable[Any], chunks: int | None, wider: int = 1
+) -> tuple[Corpus, Corpus, int]:
+    rows = measure._corpus(X)
+    columns = rows if Y is X else measure._corpus(Y)
+    if chunks is None:  # enough blocks to share out, but each of them worth its lanes
+        most = wider * min(block_side(rows._flat), block_side(columns._flat))
+        chunks = min(most, max(256, -(-max(len(rows), len(columns)) // 5)))
+    if operator.index(chunks) < 1:
+        raise ValueError(f"chunks must be at least 1, not {chunks}")
+    return rows, columns, chunks
+
+
+def _literal(value: object) -> Any:
+    return dask.delayed(_unwrap, pure=False)(_Wrapped(value))
+
+
+class _Wrapped:
+    """Keeps Dask from taking a measure apart, or calling a kernel."""
+
+    def __init__(self, value: object) -> None:
+        self.value = value
+
+
+def _unwrap(wrapped: _Wrapped) -> object:
+    return wrapped.value
+
+
+def _parts(corpus: Corpus, side: int) -> list[Any]:
+    return [_literal(corpus[at : at + side]) for at in range(0, len(corpus), side)]
+
+
+def _lazy(measure: Measure, X: Any, Y: Any, chunks: int | None, dtype: DTypeLike | None) -> Any:
+    rows, columns, side = _corpora(measure, X, Y, chunks)
+    dtype, square = Options(dtype=dtype).number_type, rows is columns
+    if not (len(rows) and len(columns)):
+        return dask_array.zeros((len(rows), len(columns)), dtype=dtype)
+    shared, row_parts = _literal(measure), _parts(rows, side)
+    column_parts = row_parts if square else _parts(columns, side)
+    graph = {
+        key: task for part in (shared, *row_parts, *column_parts) for key, task in part.dask.items()
+    }
+    name, kind = f"treekern-{uuid4().hex}", "square" if square else "rectangle"
+    for i, first in enumerate(row_parts):
+        for j in range(i if square else 0, len(column_parts)):
+            both, inputs = (f"block-{name}", i, j), (shared.key, first.key, column_parts[j].key)
+            graph[both] = (_block, *inputs, kind, square and i == j, dtype)
+            graph[name, i, j] = (operator.getitem, both, 0)
+            if square and i != j:
+                graph[name, j, i] = (_mirror, both)
+    sizes = [
+        tuple(min(side, len(c) - at) for at in range(0, len(c), side)) for c in (rows, columns)
+    ]
+    return dask_array.Array(graph, name, tuple(sizes), meta=np.empty((0, 0), dtype))
+
+
+def _block(
+    measure: Measure, rows: Corpus, columns: Corpus, kind: str, same: bool, dtype: DTypeLike | None
+) -> Values:
+    n, m, options = len(rows), len(columns), Options(1, dtype)
+    if kind == "rectangle" or same:
+        pool, block = measure._pool(rows, rows if same else columns), (slice(0, n), slice(0, m))
+    else:  # one pool of both, in which the costs can be checked for symmetry
+        flat = join([rows._flat, columns._flat])
+        pool, block = Pool.of(flat, flat, False), (slice(0, n), slice(n, n + m))
+    return compute_block(options.ready(measure._routine(pool)), pool, kind, block, options)
+
+
+def _mirror(both: Values) -> NDArray[Any]:
+    return both[0].T if both[1] is None else both[1]
+
+
+def _search(
+    measure: Measure, queries: Corpus, items: Corpus, k: int, exclude_self: bool, first: int
+) -> tuple[Floats, Int64s]:
+    values, indices = search.nearest(queries, items, k, measure, exclude_self, workers=1)
+    return values, indices + first
+
+
+def _merge(found: list[tuple[Floats, Int64s]], k: int, sign: int) -> tuple[Floats, Int64s]:
+    values, indices = (np.hstack(arrays) for arrays in zip(*found, strict=True))
+    order = np.lexsort((indices, sign * values))[:, :k]
+    return np.take_along_axis(values, order, 1), np.take_along_axis(indices, order, 1)

@@ -1,0 +1,185 @@
+"""scikit-learn estimators whose samples are trees. They need the ``sklearn`` extra.
+
+A measure's own parameters are searched as ``kernel__decay`` or ``measure__rename``. Each ``fit``
+fits the measure too, so weights see only the training fold.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import fields, is_dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ._core.arrays import Floats, Int64s
+from .cluster import kmedoids
+from .extras import require
+from .measure import check_choice
+from .pairwise import as_distance, as_kernel, cdist, gram
+from .search import nearest
+
+if not TYPE_CHECKING:
+    require("sklearn", "sklearn")
+
+from scipy.sparse import csr_matrix
+from sklearn.base import BaseEstimator, ClusterMixin, TransformerMixin
+from sklearn.utils import check_random_state
+from sklearn.utils.validation import check_is_fitted
+
+__all__ = [
+    "DistanceTransformer",
+    "KMedoids",
+    "KernelTransformer",
+    "NeighborsTransformer",
+    "Nystroem",
+]
+
+
+class _OnTrees(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    _parameter = "measure"  # the one that holds the measure
+    n_jobs: int | None
+
+    def _given(self) -> Any:
+        given = getattr(self, self._parameter)
+        return as_kernel(given) if self._parameter == "kernel" else as_distance(given)
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        params: dict[str, Any] = super().get_params(deep)
+        if deep and (params[self._parameter] is None or is_dataclass(params[self._parameter])):
+            measure = self._given()
+            for field in fields(measure):
+                params[f"{self._parameter}__{field.name}"] = getattr(measure, field.name)
+        return params
+
+    def set_params(self, **params: Any) -> Any:
+        """A measure is immutable, so setting its parameters replaces it."""
+        prefix = f"{self._parameter}__"
+        own = {k.removeprefix(prefix): params.pop(k) for k in list(params) if k.startswith(prefix)}
+        super().set_params(**params)
+        for name in own.keys() - {field.name for field in fields(self._given())} if own else ():
+            raise ValueError(f"{type(self._given()).__name__} has no parameter {name!r}")
+        if own:
+            setattr(self, self._parameter, replace(self._given(), **own))
+        return self
+
+    def fit(self, X: Iterable[Any], y: object = None) -> Any:
+        items = self._given()._reusable(X)
+        self.measure_ = self._given().fit(items)
+        self.trees_ = self.measure_._corpus(items)
+        self._finish_fit()
+        return self
+
+    def _finish_fit(self) -> None:
+        pass
+
+    def transform(self, X: Iterable[Any]) -> Any:
+        check_is_fitted(self)
+        return self._transform(self.measure_._corpus(X))
+
+    def _transform(self, trees: Any) -> Any:
+        compute = gram if self._parameter == "kernel" else cdist
+        return compute(trees, self.trees_, self.measure_, workers=self.n_jobs)
+
+
+class _OnAllTrees(_OnTrees):
+    def fit_transform(self, X: Iterable[Any], y: object = None) -> Any:
+        return self.fit(X)._transform(self.trees_)  # one corpus twice: half the work
+
+
+class KernelTransformer(_OnAllTrees):
+    """Kernel values against the training trees, for ``SVC(kernel="precomputed")``."""
+
+    _parameter = "kernel"
+
+    def __init__(self, kernel: Any = None, n_jobs: int | None = None) -> None:
+        self.kernel, self.n_jobs = kernel, n_jobs
+
+
+class DistanceTransformer(_OnAllTrees):
+    """Distances to the training trees, for estimators with ``metric="precomputed"``."""
+
+    def __init__(self, measure: Any = None, n_jobs: int | None = None) -> None:
+        self.measure, self.n_jobs = measure, n_jobs
+
+
+class NeighborsTransformer(_OnAllTrees):
+    """A sparse graph of the nearest training trees, as ``KNeighborsTransformer`` makes it.
+
+    A training tree is its own neighbour, so ``mode="distance"`` gives each row one entry more than
+    ``n_neighbors``. Distances of 0 are stored.
+    """
+
+    def __init__(
+        self,
+        measure: Any = None,
+        n_neighbors: int = 5,
+        mode: str = "distance",
+        n_jobs: int | None = None,
+    ) -> None:
+        self.measure, self.n_neighbors, self.mode, self.n_jobs = measure, n_neighbors, mode, n_jobs
+
+    def _transform(self, trees: Any) -> Any:
+        check_choice("mode", self.mode, ("distance", "connectivity"))
+        k, n = self.n_neighbors + (self.mode == "distance"), len(self.trees_)
+        if k > n:
+            raise ValueError(f"{k} neighbours are needed, but only {n} trees were fitted")
+        values, indices = nearest(trees, self.trees_, k, self.measure_, workers=self.n_jobs)
+        values = values if self.mode == "distance" else np.ones_like(values)
+        starts = np.arange(len(trees) + 1) * k
+        return csr_matrix((values.ravel(), indices.ravel(), starts), shape=(len(trees), n))
+
+
+class Nystroem(_OnTrees):
+    """Features whose dot products approximate a kernel. Negative eigenvalues are dropped."""
+
+    _parameter = "kernel"
+
+    def __init__(
+        self,
+        kernel: Any = None,
+        n_components: int = 100,
+        random_state: Any = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.kernel, self.n_components = kernel, n_components
+        self.random_state, self.n_jobs = random_state, n_jobs
+
+    def _finish_fit(self) -> None:
+        if self.n_components < 1:
+            raise ValueError(f"n_components must be at least 1, not {self.n_components}")
+        order = check_random_state(self.random_state).permutation(len(self.trees_))
+        self.component_indices_ = order[: self.n_components]
+        self.trees_ = self.trees_[self.component_indices_]
+        values, vectors = np.linalg.eigh(super()._transform(self.trees_))
+        kept = values > 1e-10 * values.max(initial=0)
+        self.normalization_ = vectors * np.where(kept, 1 / np.sqrt(np.where(kept, values, 1)), 0)
+
+    def _transform(self, trees: Any) -> Floats:
+        return np.asarray(super()._transform(trees) @ self.normalization_)
+
+
+class KMedoids(ClusterMixin, _OnTrees):  # type: ignore[misc]
+    """``treekern.kmedoids`` on the trees' distances. ``transform`` gives those to the medoids."""
+
+    def __init__(
+        self,
+        n_clusters: int = 8,
+        measure: Any = None,
+        random_state: Any = 0,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.n_clusters, self.measure = n_clusters, measure
+        self.random_state, self.n_jobs = random_state, n_jobs
+
+    def _finish_fit(self) -> None:
+        seed = check_random_state(self.random_state).randint(2**31)
+        found = kmedoids(self._transform(self.trees_), self.n_clusters, seed)
+        self.labels_, self.medoid_indices_, self.inertia_ = found.labels, found.medoids, found.cost
+        self.cluster_centers_ = self.trees_ = self.trees_[found.medoids]
+
+    def predict(self, X: Iterable[Any]) -> Int64s:
+        return np.asarray(self.transform(X).argmin(axis=1))
+
+    def score(self, X: Iterable[Any], y: object = None) -> float:
+        return -float(self.transform(X).min(axis=1).sum())
