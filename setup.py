@@ -51,8 +51,8 @@ class Build(build_ext):
                     objects = self.compiler.compile(
                         [str(source)], folder, extra_postargs=compile_flags
                     )
-                    self.compiler.link_executable(
-                        objects, "probe", folder, extra_postargs=link_flags
+                    self.compiler.link_shared_object(
+                        objects, "probe.so", folder, extra_postargs=link_flags
                     )
                 except CCompilerError:
                     continue

@@ -36,6 +36,7 @@ def test_apted(timed, name):
         checked,
         peer=name == "apted",
         rounds=2 if name == "apted" else 20,
+        plot=True,
     )
 
 
@@ -50,7 +51,14 @@ def test_zss(timed, name):
     def checked():
         assert [module.simple_distance(a, b) for a, b in trees] == wanted
 
-    timed("zss's interface", name, checked, peer=name == "zss", rounds=1 if name == "zss" else 20)
+    timed(
+        "zss's interface",
+        name,
+        checked,
+        peer=name == "zss",
+        rounds=1 if name == "zss" else 20,
+        plot=True,
+    )
 
 
 class Callback(our_apted.Config):
@@ -95,4 +103,4 @@ def test_teds(timed, name):
         def call():
             return [metric.evaluate_sample(sample) for sample in samples]
 
-    timed("TEDS, 20 tables", name, call, peer=name != "treekern", rounds=7)
+    timed("TEDS, 20 tables", name, call, peer=name != "treekern", rounds=7, plot=True)

@@ -1,13 +1,14 @@
 import math
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from peers import EDIT_PEERS
-from workloads import corpus
+from workloads import corpus, random_corpus, shape
 
 import treekern as tk
+from treekern._core.flat import subforests
 from treekern.engine.cpu import instruction_set, instruction_sets
 
 NAMES = ["dependencies", "constituents", "functions"]
@@ -18,7 +19,7 @@ FLOAT_COSTS = tk.EditDistance(math.sqrt(2), math.sqrt(2), math.pi / 2)
 def sample(X):
     """Pairs (i < j) in which every tree appears equally often, and their places in pdist."""
     n = len(X)
-    shifts = np.random.default_rng(0).choice(np.arange(1, n // 2), 3, replace=False)
+    shifts = np.random.default_rng(0).choice(np.arange(1, n // 2), 2, replace=False)
     i = np.tile(np.arange(n), len(shifts))
     i, j = np.sort([i, (i + np.repeat(shifts, n)) % n], axis=0)
     return i, j, n * i - i * (i + 1) // 2 + j - i - 1
@@ -27,6 +28,12 @@ def sample(X):
 @cache
 def distances(name):
     return tk.pdist(corpus(name))
+
+
+def cells(X):
+    """Those of Zhang-Shasha over all pairs, in the better direction and with nothing shared."""
+    counts = subforests(X._flat.sizes, X._flat.offsets)
+    return min(side.sum() ** 2 - (side**2).sum() for side in counts) / 2
 
 
 def work(name):
@@ -46,15 +53,32 @@ class TestUnitCosts:
             return [compare(a, b) for a, b in pairs]
 
         assert_array_equal(run(), distances(name)[places])
-        timed(work(name), peer, run, peer=True, scale=len(distances(name)) / len(pairs))
+        timed(work(name), peer, run, peer=True, rounds=2, scale=len(distances(name)) / len(pairs))
 
-    @pytest.mark.parametrize("simd", instruction_sets()[::-1])
-    def test_treekern(self, timed, name, simd, monkeypatch):
-        X, wanted, rounds = corpus(name), distances(name), 5 if simd == instruction_set() else 1
+    @pytest.mark.parametrize("simd", instruction_sets()[:0:-1])
+    def test_lanes(self, timed, name, simd, monkeypatch):
+        X, wanted, best = corpus(name), distances(name), simd == instruction_set()
         monkeypatch.setenv("TREEKERN_SIMD", simd)
-        assert_array_equal(tk.pdist(X), wanted)
-        contender = "the Cython DP alone" if simd == "scalar" else simd
-        timed(work(name), f"treekern, {contender}", lambda: tk.pdist(X, workers=1), rounds=rounds)
+
+        def run():
+            assert np.array_equal(tk.pdist(X, workers=1), wanted)
+
+        rate = {"cells": cells(X)}
+        timed(work(name), f"treekern, {simd}", run, rounds=3 if best else 1, plot=best, **rate)
+
+    def test_the_cython_dp_alone(self, timed, name, monkeypatch):
+        X, wanted = corpus(name), distances(name)
+        monkeypatch.setenv("TREEKERN_SIMD", "scalar")
+        n = len(X)
+
+        def run():
+            return tk.cdist(X[::20], X, workers=1)
+
+        assert_array_equal(run()[0, 1:], wanted[: n - 1])
+        scale = len(wanted) / (len(X[::20]) * n)
+        timed(
+            work(name), "treekern, the Cython DP alone", run, scale=scale, rounds=1, cells=cells(X)
+        )
 
 
 def test_float_costs(timed):
@@ -71,6 +95,49 @@ def test_threads(timed, workers):
     X = corpus("constituents")
     assert_array_equal(tk.pdist(X, workers=workers), distances("constituents"))
     call = lambda: tk.pdist(X, workers=workers)  # noqa: E731
+    timed(f"threads: {work('constituents')}", f"{workers} threads", call, peer=workers == 1)
+
+
+@pytest.mark.parametrize("n", [1_000, 3_000, 10_000])
+def test_growth(timed, n):
+    X = random_corpus(n, 12, 50)
+    i, j, places = sample(X)
+    results = []
+    call = lambda: results.append(tk.pdist(X, workers=1)[places])  # noqa: E731
     timed(
-        f"threads: {work('constituents')}", f"{workers} threads", call, peer=workers == 1, rounds=5
+        "growth: pdist, time for a pair",
+        f"{n:,} trees",
+        call,
+        scale=2 / (n * (n - 1)),
+        peer=n == 1000,
+        rounds=2,
     )
+    assert_array_equal(results[0], tk.paired(X[i], X[j]))
+
+
+@cache
+def awkward(name):
+    small = list(corpus("dependencies"))
+    if name == "one query against 100,000":
+        return small[1:2], (small * 51)[:100_000]
+    if name == "10 trees":
+        return small[:10], None
+    return [*small[:200], *shape("random", 5000), *shape("binary", 1000)], None
+
+
+@pytest.mark.parametrize("batched", [False, True])
+@pytest.mark.parametrize(
+    "name", ["10 trees", "one query against 100,000", "200 small trees and 4 huge"]
+)
+def test_what_batches_badly(timed, name, batched):
+    X, Y = awkward(name)
+    pairs = [(a, b) for k, a in enumerate(X) for b in Y or X[k + 1 :]]
+    matrix = partial(tk.cdist, X, Y, workers=1) if Y else partial(tk.pdist, X, workers=1)
+
+    def loop():
+        return [tk.distance(a, b, workers=1) for a, b in pairs]
+
+    if not batched:
+        assert matrix().ravel().tolist() == loop()
+    contender, call = ("one call", matrix) if batched else ("a loop over distance", loop)
+    timed(name, contender, call, peer=not batched, rounds=300 if len(pairs) < 99 else 2)

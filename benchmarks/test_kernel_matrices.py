@@ -32,7 +32,7 @@ def test_baseline(timed, family, tmp_path):
         assert total == pytest.approx(ours, rel=1e-8)
         return seconds
 
-    timed(work(family), "one pair at a time", run, peer=True, own_clock=True, rounds=2)
+    timed(work(family), "one pair at a time", run, peer=True, own_clock=True, rounds=1)
 
 
 @pytest.mark.parametrize("name", KERNELS)
@@ -41,7 +41,7 @@ def test_treekern(timed, name):
     family, kernel = KERNELS[name][0], KERNELS[name][1](X)
     assert tk.gram(X, kernel=kernel)[0] == pytest.approx(tk.paired(X[[0] * len(X)], X, kernel))
     call = partial(tk.gram, X, kernel=kernel, workers=1)
-    timed(work(family), f"treekern {name}", call, rounds=7)
+    timed(work(family), f"treekern {name}", call, rounds=5, plot=name in ("SST", "PTK"))
 
 
 @pytest.mark.parametrize("workers", [1, 2])
@@ -50,3 +50,8 @@ def test_threads(timed, workers):
     assert_array_equal(call(workers=workers), call())
     call = partial(call, workers=workers)
     timed("threads: PTK gram", f"{workers} threads", call, peer=workers == 1, rounds=5)
+
+
+def test_the_limit(timed):
+    n = len(corpus("questions"))
+    timed(work("sst"), "allocating and filling the output", partial(np.full, (n, n), 1.0), rounds=5)

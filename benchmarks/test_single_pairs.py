@@ -15,6 +15,8 @@ PAIRS += [("binary", 5000), ("random", 5000), ("similar", 5000)]
 class TestShapes:
     @pytest.mark.parametrize("peer", EDIT_PEERS)
     def test_peer(self, timed, name, size, peer):
+        if size > 1000 and peer == "edist":
+            pytest.skip("the slower peer would take minutes")
         convert, compare = EDIT_PEERS[peer]()
         a, b = shape(name, size)
         if name == "left":  # its mirror image is the same problem, and kinder to the peers
@@ -24,11 +26,11 @@ class TestShapes:
         def run():
             assert call() == wanted
 
-        timed(f"one pair, {name} {size}", peer, run, peer=True, rounds=3 if size == 1000 else 1)
+        timed(f"one pair, {name} {size}", peer, run, peer=True, rounds=2 if size == 1000 else 1)
 
     def test_treekern(self, timed, name, size):
         call = partial(tk.distance, *shape(name, size), workers=1)
-        timed(f"one pair, {name} {size}", "treekern", call, rounds=9 if size == 1000 else 5)
+        timed(f"one pair, {name} {size}", "treekern", call, rounds=5, plot=size > 1000)
 
 
 def test_zigzag_beside_binary(timed):
@@ -39,7 +41,7 @@ def test_zigzag_beside_binary(timed):
 @pytest.mark.parametrize("size", [2000, 1000])
 def test_doubling_a_zigzag(timed, size):
     call = partial(tk.distance, *shape("zigzag", size), workers=1)
-    timed("doubling a zigzag", f"{size} nodes", call, peer=size == 2000)
+    timed("doubling a zigzag", f"{size} nodes", call, peer=size == 2000, rounds=2)
 
 
 @pytest.mark.parametrize("workers", [1, 2])
@@ -60,4 +62,6 @@ def test_small_pairs(timed, contender):
         return [compare(a, b) for a, b in pairs]
 
     assert run() == tk.paired(X[:-1], X[1:]).tolist()
-    timed("one small pair", contender, run, peer=peer, scale=1 / len(pairs), rounds=9)
+    timed(
+        "one small pair", contender, run, peer=peer, scale=1 / len(pairs), rounds=9, plot=not peer
+    )

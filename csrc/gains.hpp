@@ -47,7 +47,7 @@ struct ConstantRename {
     const Cells rename = V::all(clipped(s.costs.rename));
     const auto present = V::mask(lanes);
     for (uint32_t r = 0, n = s.rows.n_labels; r < n; ++r)
-      gains[r] = V::keep(V::max(inserts + Cell(remove[labels[r]]), rename) - rename, present);
+      gains[r] = V::keep(V::max(inserts + V::all(Cell(remove[labels[r]])), rename) - rename, present);
 
     Cell* cells = reinterpret_cast<Cell*>(gains);
     for (; lanes; lanes &= lanes - 1) {

@@ -17,11 +17,12 @@ train, test = tk.read(sys.argv[1]), tk.read(sys.argv[2])
 model = Pipeline(
     [("trees", KernelTransformer()), ("svm", OneVsRestClassifier(SVC(kernel="precomputed")))]
 )
-grid = {
-    "trees__kernel": [tk.SubsetTreeKernel(leaves=True, normalize=True)],
-    "trees__kernel__decay": [0.2, 0.4, 0.6],
-    "svm__estimator__C": [3, 10],
-}
+kernels = [tk.SubsetTreeKernel(decay, leaves=True, normalize=True) for decay in (0.2, 0.4)]
+kernels += [
+    tk.PartialTreeKernel(decay, terminal_factor=factor, normalize=True)
+    for decay, factor in ((0.4, 5), (0.6, 3))
+]
+grid = {"trees__kernel": kernels, "svm__estimator__C": [3, 10]}
 search = GridSearchCV(model, grid, cv=3).fit(train, train.classes)
 print(search.best_estimator_[0].kernel, search.best_estimator_[1].estimator)
 print(f"cross-validation: {search.best_score_:.1%}, test: {search.score(test, test.classes):.1%}")

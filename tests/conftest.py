@@ -28,6 +28,7 @@ def simd(request, monkeypatch):
 def small_tiles(monkeypatch):
     """Makes a few trees enough for many tiles and several threads."""
     monkeypatch.setattr(run, "_SMALL_JOB", 0)
+    monkeypatch.setattr("treekern.edit._FEW_PAIRS", 0)
     for module in (edit, kernel):
         monkeypatch.setattr(module, "_STRIP_ITEMS", 2)
         monkeypatch.setattr(module, "_BAND_ITEMS", 3)

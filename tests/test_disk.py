@@ -141,7 +141,7 @@ def test_a_job_too_large_for_the_disk_is_refused(monkeypatch):
 def test_kill_9():
     Path("x.trees").write_text("\n".join(map(str, X)))
     code = """if True:
-        import os, treekern as tk
+        import os, treekern as tk, treekern.engine.blocks
         tk.engine.blocks.MOST_SIDE = 5
         die = lambda done, total: done > 150 and os.kill(os.getpid(), 9)
         tk.pdist(tk.read("x.trees"), out="d.npy", progress=die)

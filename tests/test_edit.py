@@ -14,6 +14,7 @@ from scipy.spatial.distance import squareform
 
 import treekern as tk
 from treekern.engine import costs
+from treekern.engine.cpu import instruction_sets
 
 WHOLE = {"a": 1, "b": 3, "c": 0}
 REAL = {"a": math.pi, "b": math.sqrt(0.1), "c": 1e-3}
@@ -65,7 +66,7 @@ def test_every_route(name, X, Y, monkeypatch, small_tiles):
     measure = MEASURES[name]
     rectangle, square = expected(X, Y, measure), expected(X, X, measure)
     n = min(len(X), len(Y))
-    for simd in tk.engine.cpu.instruction_sets():
+    for simd in instruction_sets():
         monkeypatch.setenv("TREEKERN_SIMD", simd)
         for workers in (1, 2):
             assert_allclose(tk.cdist(X, Y, measure, workers=workers), rectangle, rtol=1e-12)
@@ -76,6 +77,16 @@ def test_every_route(name, X, Y, monkeypatch, small_tiles):
             if name in SYMMETRIC:
                 assert_array_equal(full, full.T)
                 assert_array_equal(tk.pdist(X, measure), full[np.triu_indices(len(X), 1)])
+
+
+@pytest.mark.parametrize("name", [n for n, m in MEASURES.items() if m._constants])
+@given(X=corpora(size=5), Y=corpora(size=4))
+def test_a_few_pairs_skip_the_tile_loop(name, X, Y):
+    measure = MEASURES[name]
+    assert_allclose(tk.cdist(X, Y, measure), expected(X, Y, measure), rtol=1e-12)
+    assert_allclose(square := tk.cdist(X, X, measure), expected(X, X, measure), rtol=1e-12)
+    if name in SYMMETRIC:
+        assert_array_equal(tk.pdist(X, measure), square[np.triu_indices(len(X), 1)])
 
 
 @pytest.mark.parametrize("name", MEASURES)

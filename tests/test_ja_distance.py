@@ -12,6 +12,7 @@ from oracles import forest_distance, nodes
 
 import treekern as tk
 from treekern import ja
+from treekern.engine.cpu import instruction_sets
 
 BACKGROUND = [sentence(("犬", "が", 1), ("猫", "", -1)), sentence(("犬", "を", 1), ("犬", "", -1))]
 BACKGROUND += [sentence(("鳥", "", -1))]
@@ -59,7 +60,7 @@ def test_every_case_on_every_route(case, texts, monkeypatch, small_tiles):
     measure = ja.SentenceDistance.case(case).fit(BACKGROUND)
     wanted = np.array([[literal_distance(a, b, measure) for b in texts] for a in texts])
     assert_allclose(tk.distance(texts[0], texts[-1], measure), wanted[0, -1], rtol=1e-12)
-    for simd in tk.engine.cpu.instruction_sets():
+    for simd in instruction_sets():
         monkeypatch.setenv("TREEKERN_SIMD", simd)
         assert_allclose(tk.cdist(texts, texts, measure, workers=2), wanted, rtol=1e-12)
         assert_allclose(tk.cdist(texts[:2], texts, measure, workers=1), wanted[:2], rtol=1e-12)

@@ -100,7 +100,7 @@ def test_the_import_loads_nothing_but_numpy():
     code = """
         import sys, numpy
         before = set(sys.modules)
-        import treekern
+        from treekern import *
         print(*{name.partition(".")[0] for name in set(sys.modules) - before})
     """
     loaded = subprocess.check_output([sys.executable, "-c", textwrap.dedent(code)], text=True)
@@ -156,3 +156,8 @@ def test_an_unknown_instruction_set(monkeypatch):
     monkeypatch.setenv("TREEKERN_SIMD", "mmx")
     with pytest.raises(ValueError, match="this machine runs scalar"):
         tk.pdist(["{a}", "{b}"])
+
+
+def test_every_public_name_resolves():
+    assert all(getattr(tk, name).__name__ == name for name in tk.__all__)
+    assert not hasattr(tk, "no_such_name")

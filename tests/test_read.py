@@ -176,3 +176,7 @@ def test_other_encodings_are_never_guessed(read):
 def test_what_is_refused(read, make, cause):
     with pytest.raises(tk.FormatError, match=cause):
         read(make())
+
+
+def test_conllu_lined_up_with_spaces(read):
+    assert read(words(2, 0).replace("\t", "   ")) == read(words(2, 0))

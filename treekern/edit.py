@@ -7,15 +7,22 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from ._core.small_pair import small_distance
+import numpy as np
+from numpy.typing import NDArray
+
+from ._core.small_pair import few_distances, small_distance
 from .engine.costs import price
+from .engine.cpu import is_forced
 from .engine.edit import EditRoutine
+from .engine.matrix import Options
 from .engine.plan import Pool
 from .engine.renames import Vectorized
 from .measure import Distance, check_number
 from .tree import Tree, as_item
 
 __all__ = ["EditDistance", "Vectorized"]
+
+_FEW_PAIRS = 2_000
 
 
 @dataclass(frozen=True)
@@ -50,6 +57,8 @@ class EditDistance(Distance):
     def _constants(self) -> tuple[float, float, float, bool] | None:
         if callable(self.delete) or callable(self.insert) or callable(self.rename):
             return None
+        if max(self.delete, self.insert) > 1e300:  # the tile loop reports an overflow
+            return None
         return float(self.delete), float(self.insert), float(self.rename), bool(self.normalize)
 
     def _pair(self, a: Any, b: Any, cutoff: float) -> float | None:
@@ -58,3 +67,21 @@ class EditDistance(Distance):
         if type(a) is not Tree or type(b) is not Tree:
             a, b = as_item(a), as_item(b)
         return small_distance(a, b, self._constants, cutoff)
+
+    def _matrix(self, pool: Pool, options: Options, condensed: bool = False) -> NDArray[Any]:
+        n, m, prices = len(pool.rows), len(pool.columns), self._constants
+        plain = options.out is None and options.dtype is None and not options.progress
+        if prices and plain and n * m < _FEW_PAIRS and not (pool.paired or is_forced()):
+            upper = pool.rows is pool.columns and prices[0] == prices[1]
+            values = few_distances(pool.flat, pool.rows, pool.columns, prices, upper)
+            if values is not None and not (condensed or upper):
+                return values.reshape(n, m)
+            if values is not None and upper:
+                return values if condensed else _square(values, n)
+        return super()._matrix(pool, options, condensed)
+
+
+def _square(condensed: NDArray[Any], n: int) -> NDArray[Any]:
+    square, above = np.zeros((n, n)), np.less.outer(range(n), range(n))
+    square[above] = square.T[above] = condensed
+    return square

@@ -255,7 +255,7 @@ def from_postorder(
 
 
 def _roots_of(items: Iterable[TreeLike]) -> tuple[Tree, ...]:
-    if isinstance(items, str | Item):
+    if type(items) is not list and isinstance(items, str | Item):
         raise TypeError("expected a list of trees; put a single one in a list")
     given: tuple[Any, ...] = tuple(items)
     for item in given:

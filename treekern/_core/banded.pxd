@@ -33,4 +33,4 @@ cdef class Banded:
     cdef int compare_path(self, int32_t key) except -1 nogil
     cdef int fill(self, int32_t v, int32_t w, int64_t band) except -1 nogil
     cdef double at(self, int64_t x, int64_t y) noexcept nogil
-    cdef int trace(self, int32_t* partners) except -1 nogil
+    cdef int trace(self, int32_t* partners, bint textbook) except -1 nogil

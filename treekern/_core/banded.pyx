@@ -154,11 +154,15 @@ cdef class Banded:
             return INFINITY
         return self.forests[self.row_start[x] + y]
 
-    cdef int trace(self, int32_t* partners) except -1 nogil:
-        """Write each node's partner in b, or leave it, by following the complete `matched`."""
+    cdef int trace(self, int32_t* partners, bint textbook) except -1 nogil:
+        """Write each node's partner in b, or leave it, by following the complete `matched`.
+
+        Ties go to keeping a node; with `textbook`, to deleting and then to inserting.
+        """
         cdef vector[Pair] pending = vector[Pair](1, Pair(self.a.n, self.b.n))
         cdef int64_t x, y, v, w, first, other_first, left_x, left_y
         cdef double mapped
+        cdef bint deletes, inserts
         while not pending.empty():
             v, w = pending.back().v, pending.back().w
             pending.pop_back()
@@ -176,7 +180,9 @@ cdef class Banded:
                 elif llabs(v - w) <= self.k:
                     mapped = self.matched[v * self.stride + self.shift + w]
                     mapped += self.at(left_x, left_y)
-                if mapped <= self.at(x, y):
+                deletes = self.at(x - 1, y) + self.a.costs[v] <= self.at(x, y)
+                inserts = self.at(x, y - 1) + self.b.costs[w] <= self.at(x, y)
+                if mapped <= self.at(x, y) and not (textbook and (deletes or inserts)):
                     partners[v] = w
                     if left_x == 0 and left_y == 0:
                         x, y = x - 1, y - 1
@@ -184,7 +190,7 @@ cdef class Banded:
                     if self.a.sizes[v] > 1 and self.b.sizes[w] > 1:
                         pending.push_back(Pair(v, w))
                     x, y = left_x, left_y
-                elif self.at(x - 1, y) + self.a.costs[v] <= self.at(x, y):
+                elif deletes:
                     x -= 1
                 else:
                     y -= 1

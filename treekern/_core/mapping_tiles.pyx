@@ -14,8 +14,9 @@ cdef class MappingWorker(EditWorker):
     cdef int32_t[::1] partners
     cdef double[::1] a_costs, b_costs
 
-    def __init__(self, job, partners, a_costs, b_costs):
+    def __init__(self, job, partners, a_costs, b_costs, textbook):
         super().__init__(job)
+        self.solver.textbook = textbook
         self.partners, self.a_costs, self.b_costs = partners, a_costs, b_costs
 
     cdef int compute(self, const Tile* tile, double[::1] values) except -1 nogil:

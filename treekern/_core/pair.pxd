@@ -15,6 +15,7 @@ cdef class PairSolver:
     cdef double[::1] matched, forests  # for small pairs
     cdef vector[int32_t] reach
     cdef int n_threads
+    cdef bint textbook                 # break ties as plain Zhang-Shasha does
     cdef double memory                 # bytes that a table may take
     cdef double a_forests, cells
 

@@ -48,7 +48,7 @@ cdef class PairSolver:
         cdef double a_left, a_mirrored, b_left, b_mirrored
         a_left, a_mirrored = count_subforests(a.sizes, a.n)
         b_left, b_mirrored = count_subforests(b.sizes, b.n)
-        cdef bint mirrored = a_mirrored * b_mirrored < a_left * b_left
+        cdef bint mirrored = a_mirrored * b_mirrored < a_left * b_left and not self.textbook
         self.a_forests = a_mirrored if mirrored else a_left
         self.cells = self.a_forests * (b_mirrored if mirrored else b_left)
         self.a.load(a, mirrored, costs.remove, &costs.by, b)
@@ -150,7 +150,7 @@ cdef class PairSolver:
                         )
             if stop[0] or found == INFINITY:
                 return found
-            self.banded.trace(&self.a.scratch[0])
+            self.banded.trace(&self.a.scratch[0], self.textbook)
 
         for node in range(b.n):
             w = self.b.flips[node] if self.b.mirrored else node

@@ -1,24 +1,26 @@
-"""One small pair with constant costs, straight from the Tree objects.
+"""One small pair, or a few, with constant costs.
 
-Setting up a matrix job takes far longer than such a pair does.
+Setting up a matrix job takes far longer than these do.
 """
 
 cimport cython
 from cpython.object cimport Py_EQ, PyObject_RichCompareBool
 from cpython.ref cimport PyObject
-from libc.float cimport DBL_MAX
-from libc.math cimport floor
-from libc.stdint cimport int32_t
-from libc.string cimport memset
+from libc.math cimport INFINITY, floor
+from libc.stdint cimport int32_t, int64_t
 from libcpp.vector cimport vector
 
 from .node cimport Node
 from .pair cimport PairSolver
 from .side cimport Costs, Nodes
 
+import numpy as np
+
 cdef enum:
     MOST_NODES = 800  # in both; that is well under a second in any shape, so no need to poll
     HOLDS_GIL = 100   # nodes for which letting it go costs more than it gives
+    FEW_NODE_PAIRS = 60_000
+    FEW_ITEMS = 12    # which would leave most lanes empty
 
 cdef list idle = []  # solvers between calls; a label's __eq__ may switch threads in mid-call
 
@@ -65,46 +67,92 @@ cdef inline Py_ssize_t size_of(item) except -1:
     return (<Node>item)._size if isinstance(item, Node) else min(item._size, MOST_NODES + 1)
 
 
+@cython.final
+cdef class Lease:
+    """A solver that is set to constant costs, for as long as one call needs it."""
+
+    cdef SmallSolver own
+    cdef Costs costs
+    cdef double remove, insert
+    cdef bint normalize
+
+    cdef int start(self, tuple prices, Py_ssize_t n_labels) except -1:
+        cdef Py_ssize_t k
+        self.remove, self.insert, self.costs.rename, self.normalize = prices
+        if idle:
+            self.own = idle.pop()
+        else:
+            self.own = SmallSolver()
+            self.own.solver = PairSolver()
+        for k in range(n_labels):
+            self.own.removes[k], self.own.inserts[k] = self.remove, self.insert
+        self.costs.remove, self.costs.insert = &self.own.removes[0], &self.own.inserts[0]
+        self.costs.least_rename = self.costs.most_rename = self.costs.rename
+        self.costs.whole = (self.remove == floor(self.remove) and self.insert == floor(self.insert)
+                            and self.costs.rename == floor(self.costs.rename))
+        return 0
+
+    cdef double distance(self, Nodes a, Nodes b, double cutoff) except -1:
+        cdef double distance, total = a.n * self.remove + b.n * self.insert
+        cdef int never = 0
+        if self.normalize and total:
+            cutoff *= total
+        if a.n + b.n <= HOLDS_GIL:
+            distance = self.own.solver.distance(a, b, &self.costs, cutoff, &never)
+        else:
+            with nogil:
+                distance = self.own.solver.distance(a, b, &self.costs, cutoff, &never)
+        return min(1.0, distance / total) if self.normalize and total else distance
+
+
 def small_distance(a, b, tuple prices not None, double cutoff):
     """The distance between two Trees or Forests, or any value above the cutoff if it is.
 
     ``prices`` is (delete, insert, rename, normalize). Returns None for a pair that is not small.
     """
-    cdef Py_ssize_t k, n = size_of(a), m = size_of(b), n_slots = 16
-    cdef double remove, insert, rename, distance
-    cdef bint normalize
-    remove, insert, rename, normalize = prices
-    cdef double total = n * remove + m * insert
-    if n + m > MOST_NODES or total > DBL_MAX:
+    cdef Py_ssize_t n = size_of(a), m = size_of(b), n_slots = 16
+    if n + m > MOST_NODES:
         return None
-    cdef SmallSolver own
-    if idle:
-        own = idle.pop()
-    else:
-        own = SmallSolver()
-        own.solver = PairSolver()
+    cdef Lease lease = Lease.__new__(Lease)
+    lease.start(prices, n + m)
+    cdef SmallSolver own = lease.own
     while n_slots < 2 * (n + m):
         n_slots *= 2
     own.by_hash.assign(n_slots, -1)
     own.flatten(a, <int32_t>n)
     own.flatten(b, <int32_t>(n + m))
-    for k in range(n + m):
-        own.removes[k], own.inserts[k] = remove, insert
-
     cdef Nodes first = Nodes(&own.labels[0], &own.sizes[0], <int32_t>n)
-    cdef Nodes second = Nodes(first.labels + n, first.sizes + n, <int32_t>m)
-    cdef Costs costs
-    memset(&costs, 0, sizeof(Costs))
-    costs.remove, costs.insert, costs.rename = &own.removes[0], &own.inserts[0], rename
-    costs.least_rename = costs.most_rename = rename
-    costs.whole = remove == floor(remove) and insert == floor(insert) and rename == floor(rename)
-    cdef int never = 0
-    if normalize and total:
-        cutoff *= total
-    if n + m <= HOLDS_GIL:
-        distance = own.solver.distance(first, second, &costs, cutoff, &never)
-    else:
-        with nogil:
-            distance = own.solver.distance(first, second, &costs, cutoff, &never)
+    distance = lease.distance(first, Nodes(first.labels + n, first.sizes + n, <int32_t>m), cutoff)
     idle.append(own)
-    return min(1.0, distance / total) if normalize and total else distance
+    return distance
+
+
+def few_distances(flat, const int64_t[::1] rows, const int64_t[::1] columns, tuple prices not None,
+                  bint above_diagonal):
+    """The distance of each (row, column) in order, or None if a tile loop would be quicker."""
+    cdef const int32_t[::1] labels = flat.labels, sizes = flat.sizes
+    cdef const int64_t[::1] offsets = flat.offsets
+    cdef Py_ssize_t i, j, at = 0, n = rows.shape[0], m = columns.shape[0]
+    cdef double row_nodes = 0, column_nodes = 0
+    if not 0 < labels.shape[0] <= MOST_NODES:
+        return None
+    for i in range(n):
+        row_nodes += offsets[rows[i] + 1] - offsets[rows[i]] + 5
+    for j in range(m):
+        column_nodes += offsets[columns[j] + 1] - offsets[columns[j]] + 5
+    if max(n, m) > FEW_ITEMS and row_nodes * column_nodes > FEW_NODE_PAIRS * (1 + above_diagonal):
+        return None
+    cdef double[::1] values = np.empty(n * (n - 1) // 2 if above_diagonal else n * m)
+    cdef Lease lease = Lease.__new__(Lease)
+    lease.start(prices, len(flat.vocabulary))
+    cdef Nodes a, b
+    for i in range(n):
+        a = Nodes(&labels[0] + offsets[rows[i]], &sizes[0] + offsets[rows[i]],
+                  <int32_t>(offsets[rows[i] + 1] - offsets[rows[i]]))
+        for j in range(i + 1 if above_diagonal else 0, m):
+            b = Nodes(&labels[0] + offsets[columns[j]], &sizes[0] + offsets[columns[j]],
+                      <int32_t>(offsets[columns[j] + 1] - offsets[columns[j]]))
+            values[at] = lease.distance(a, b, INFINITY)
+            at += 1
+    idle.append(lease.own)
+    return values.base

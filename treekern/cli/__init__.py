@@ -9,22 +9,27 @@ import click
 
 from .. import __version__
 
-COMMANDS = (
-    "distance",
-    "diff",
-    "matrix",
-    "search",
-    "duplicates",
-    "cluster",
-    "parse",
-    "style",
-    "info",
-)
+COMMANDS = {
+    "distance": "Print the edit distance between two trees.",
+    "diff": "Show two trees with the edits marked.",
+    "matrix": "Compare all the trees of one file, or of two.",
+    "search": "Find the nearest items to each query.",
+    "duplicates": "List the pairs within a radius.",
+    "cluster": "Cluster trees or Japanese sentences.",
+    "parse": "Parse Japanese text into CaboCha's format.",
+    "style": "Compare the syntax of Japanese authors.",
+    "info": "Show the version, instruction set and threads.",
+}
 
 
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """From the table, so that ``--help`` loads no command."""
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:

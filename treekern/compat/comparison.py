@@ -50,9 +50,9 @@ class Comparison:
     def whole(self) -> bool:
         return all(issubclass(kind, Integral | np.bool_) for kind in self.kinds)
 
-    def pairs(self) -> Iterator[tuple[int | None, int | None, float]]:
+    def pairs(self, textbook: bool = False) -> Iterator[tuple[int | None, int | None, float]]:
         """(node of a, node of b, cost) for each operation, in postorder."""
-        partners, a_costs, b_costs = map_nodes(*self._routine())
+        partners, a_costs, b_costs = map_nodes(*self._routine(), textbook)
         following = 0
         for node, partner in enumerate(partners):
             yield from ((None, k, b_costs[k]) for k in range(following, partner))
@@ -60,8 +60,8 @@ class Comparison:
             yield node, partner if partner >= 0 else None, a_costs[node]
         yield from ((None, k, b_costs[k]) for k in range(following, len(b_costs)))
 
-    def node_pairs(self) -> Iterator[tuple[Any, Any, float]]:
-        for i, j, cost in self.pairs():
+    def node_pairs(self, textbook: bool = False) -> Iterator[tuple[Any, Any, float]]:
+        for i, j, cost in self.pairs(textbook):
             yield (
                 None if i is None else self.a.nodes[i],
                 None if j is None else self.b.nodes[j],

@@ -23,6 +23,10 @@ def instruction_set() -> str:
     return name
 
 
+def is_forced() -> bool:
+    return bool(os.environ.get("TREEKERN_SIMD"))
+
+
 def check_workers(workers: int | None) -> None:
     if workers is not None and operator.index(workers) < 1 and workers != -1:
         raise ValueError(f"workers must be at least 1, or None or -1 for all cores, not {workers}")

@@ -187,10 +187,16 @@ def one_pair(routine: EditRoutine, pool: Pool, cutoff: float, options: Options) 
     return float(out[0])
 
 
-def map_nodes(routine: EditRoutine, pool: Pool) -> tuple[list[int], list[float], list[float]]:
-    """For one pair, in postorder: each old node's partner or -1, its cost, and each new node's."""
+def map_nodes(
+    routine: EditRoutine, pool: Pool, textbook: bool = False
+) -> tuple[list[int], list[float], list[float]]:
+    """For one pair, in postorder: each old node's partner or -1, its cost, and each new node's.
+
+    ``textbook`` breaks ties as plain Zhang-Shasha does, and not in favour of keeping nodes.
+    """
     plan, job = routine.plan_pairs(pool.rows, pool.columns)
     n, m = routine.nodes[pool.rows[0]], routine.nodes[pool.columns[0]]
     partners, old, new = np.empty(n, np.int32), np.empty(n), np.empty(m)
-    Options().run_unkept(replace(plan, new_worker=partial(MappingWorker, job, partners, old, new)))
+    worker = partial(MappingWorker, job, partners, old, new, textbook)
+    Options().run_unkept(replace(plan, new_worker=worker))
     return partners.tolist(), (old / job.costs.unit).tolist(), (new / job.costs.unit).tolist()

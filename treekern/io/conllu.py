@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from functools import cache
+from operator import itemgetter
 from typing import Any
 
 from .._core.brackets import MAX_LABEL
@@ -16,6 +17,7 @@ from .dependencies import HeadError, from_heads
 from .text import Text
 
 COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
+ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 SCHEMES = ("plain", "grct", "lct")
 
 # Comments, then a word's line. A second column in brackets would be the tree after a class.
@@ -25,12 +27,12 @@ _NAMES_A_SENTENCE = re.compile(r"#\s*(sent_id|text)\s*=")
 
 @dataclass(frozen=True)
 class Sentence:
-    words: list[dict[str, Any]]  # id and head are numbers, and the other columns text
+    words: list[list[Any]]  # by column: ID and HEAD are numbers, and the others text
     lines: list[int]  # of each word
 
     @property
     def heads(self) -> list[int]:
-        return [word["head"] - 1 for word in self.words]
+        return [word[HEAD] - 1 for word in self.words]
 
 
 def looks_like_conllu(text: Text) -> bool:
@@ -49,7 +51,9 @@ def read_conllu(text: Text, label: str | Sequence[str] | None, scheme: str) -> C
 
     def forests() -> Iterator[Forest]:
         for sentence in sentences(text):
-            blank.difference_update([c for c in blank if any(w[c] != "_" for w in sentence.words)])
+            blank.difference_update(
+                [c for c in blank if any(w[COLUMNS.index(c)] != "_" for w in sentence.words)]
+            )
             yield Forest(_trees(text, sentence, columns, scheme))
 
     corpus = Corpus(forests())
@@ -63,57 +67,64 @@ def read_conllu(text: Text, label: str | Sequence[str] | None, scheme: str) -> C
 def sentences(text: Text) -> Iterator[Sentence]:
     """The syntactic words of each sentence: no multiword ranges, and no empty nodes."""
     from conllu.exceptions import ParseException
-    from conllu.parser import DEFAULT_FIELD_PARSERS, parse_line
+    from conllu.parser import parse_id_value, parse_int_value, parse_line
 
-    parsers = {name: DEFAULT_FIELD_PARSERS[name] for name in ("id", "head")}
-    numbered = enumerate((line.strip(" \t") for line in text.content.split("\n")), 1)
-    for filled, block in groupby(numbered, lambda entry: bool(entry[1].strip())):
-        sentence, named = Sentence([], []), 0
-        for number, line in block if filled else ():
-            if line.startswith("#"):
-                named = number if _NAMES_A_SENTENCE.match(line) else named
-                continue
-            if len(line) > MAX_LABEL:
-                raise text.error(number, f"this line is over the limit of {MAX_LABEL:,} characters")
-            try:
-                word = dict(parse_line(line, (*COLUMNS, "surplus"), parsers))
-            except (ParseException, ValueError) as error:
-                raise text.error(number, f"not a CoNLL-U word: {error}") from None
+    # The library's line parser takes longer than the whole matrix, so a line with ten columns
+    # sends it only its id and head, and each distinct one once.
+    read_id, read_head = cache(parse_id_value), cache(parse_int_value)
+    as_text = {"id": lambda cells, k: cells[k]}
+    sentence, named = Sentence([], []), 0
+    for number, line in enumerate([*text.content.split("\n"), ""], 1):
+        line = line.strip(" \t")
+        if not line or line.isspace():
+            if sentence.words:
+                yield sentence
+            elif named:
+                raise text.error(named, "this sentence has no words")
+            sentence, named = Sentence([], []), 0
+            continue
+        if line[0] == "#":
+            named = number if _NAMES_A_SENTENCE.match(line) else named
+            continue
+        if len(line) > MAX_LABEL:
+            raise text.error(number, f"this line is over the limit of {MAX_LABEL:,} characters")
+        word: list[Any] = line.split("\t")
+        try:
+            if len(word) == 1:  # the columns may be lined up with spaces
+                word = list(parse_line(line, (*COLUMNS, "surplus"), as_text).values())
             if len(word) != len(COLUMNS):
-                count = line.count("\t") + 1
-                raise text.error(number, f"a CoNLL-U word has 10 columns between tabs, not {count}")
-            if isinstance(word["id"], tuple):
-                continue
-            if word["id"] != len(sentence.words) + 1:
-                expected = f"expected word {len(sentence.words) + 1}, not {word['id']}"
-                raise text.error(number, f"{expected}; a blank line goes between sentences only")
-            if word["head"] is None:
-                raise text.error(number, f"word {word['id']} has no head; is the file parsed?")
+                raise ParseException(f"it has 10 columns between tabs, not {len(word)}")
+            word[ID], word[HEAD] = read_id(word[ID]), read_head(word[HEAD])
+        except (ParseException, ValueError) as error:
+            raise text.error(number, f"not a CoNLL-U word: {error}") from None
+        if word[ID] == len(sentence.words) + 1:
+            if word[HEAD] is None:
+                raise text.error(number, f"word {word[ID]} has no head; is the file parsed?")
             sentence.words.append(word)
             sentence.lines.append(number)
-        if sentence.words:
-            yield sentence
-        elif named:
-            raise text.error(named, "this sentence has no words")
+        elif not isinstance(word[ID], tuple):
+            expected = f"expected word {len(sentence.words) + 1}, not {word[ID]}"
+            raise text.error(number, f"{expected}; a blank line goes between sentences only")
 
 
 def _trees(text: Text, sentence: Sentence, columns: list[str], scheme: str) -> list[Tree]:
+    label_of = itemgetter(*map(COLUMNS.index, columns))
+
     def encode(index: int, before: list[Tree], after: list[Tree]) -> Tree:
         word = sentence.words[index]
-        label: Hashable = word[columns[0]] if len(columns) == 1 else tuple(word[c] for c in columns)
         if scheme == "plain":
-            return Tree(label, before + after)
+            return Tree(label_of(word), before + after)
         # The prefixes keep the word "case" apart from the relation.
-        relation, tag = f"rel:{word['deprel']}", word["xpos" if word["upos"] == "_" else "upos"]
+        relation, tag = f"rel:{word[DEPREL]}", f"pos:{word[XPOS if word[UPOS] == '_' else UPOS]}"
         if scheme == "grct":
-            return Tree(relation, [*before, Tree(f"pos:{tag}", [Tree(label)]), *after])
-        return Tree(label, [*before, *after, Tree(f"pos:{tag}"), Tree(relation)])
+            return Tree(relation, [*before, Tree(tag, [Tree(label_of(word))]), *after])
+        return Tree(label_of(word), [*before, *after, Tree(tag), Tree(relation)])
 
     try:
         return from_heads(sentence.heads, encode)
     except HeadError as error:
         cause, index = error.args
-        head = sentence.words[index]["head"]
+        head = sentence.words[index][HEAD]
         raise text.error(
             sentence.lines[index], f"the head of word {index + 1}, {head}, {cause}"
         ) from None

@@ -1,5 +1,6 @@
 """From a list of heads to an ordered tree."""
 
+from bisect import bisect
 from collections.abc import Callable, Sequence
 
 from ..tree import Tree
@@ -38,7 +39,7 @@ def from_heads(heads: Sequence[int], encode: Encode) -> list[Tree]:
     dependents, order = find_dependents(heads)
     built: dict[int, Tree] = {}
     for word in reversed(order):
-        before = [built.pop(other) for other in dependents[word] if other < word]
-        after = [built.pop(other) for other in dependents[word] if other > word]
-        built[word] = encode(word, before, after)
+        below = dependents[word]
+        trees, split = list(map(built.pop, below)), bisect(below, word)
+        built[word] = encode(word, trees[:split], trees[split:])
     return [built[root] for root in dependents[-1]]

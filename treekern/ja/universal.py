@@ -6,6 +6,7 @@ from itertools import accumulate, groupby
 from typing import Any
 
 from ..io import conllu
+from ..io.conllu import FORM, LEMMA, MISC, UPOS, XPOS
 from ..io.dependencies import HeadError, find_dependents
 from ..io.text import Text
 from .cabocha import checked
@@ -19,7 +20,7 @@ def read_universal(text: Text) -> list[tuple[int, Sentence]]:
 
 def _sentence(text: Text, sentence: conllu.Sentence) -> Sentence:
     words, heads = sentence.words, sentence.heads
-    begins = ["BunsetuBILabel=B" in word["misc"].split("|") for word in words]
+    begins = ["BunsetuBILabel=B" in word[MISC].split("|") for word in words]
     if not begins[0]:
         raise text.error(sentence.lines[0], "the first word lacks BunsetuBILabel=B")
     try:
@@ -42,13 +43,9 @@ def _sentence(text: Text, sentence: conllu.Sentence) -> Sentence:
     return checked(text, chunks, lines)
 
 
-def _morpheme(word: dict[str, Any]) -> Morpheme:
-    tags = word["upos" if word["xpos"] == "_" else "xpos"].split("-")[:3]
-    if (
-        word["upos"] == "AUX"
-        and tags[1:2] == ["非自立可能"]
-        and word["lemma"] not in ("為る", "する")
-    ):
+def _morpheme(word: list[Any]) -> Morpheme:
+    tags = word[UPOS if word[XPOS] == "_" else XPOS].split("-")[:3]
+    if word[UPOS] == "AUX" and tags[1:2] == ["非自立可能"] and word[LEMMA] not in ("為る", "する"):
         tags[1] = "非自立"  # UniDic says only that it may be an auxiliary
-    lemma = word["form" if word["lemma"] == "_" else "lemma"]
-    return Morpheme.from_columns(word["form"], tags)._replace(lemma=lemma)
+    lemma = word[FORM if word[LEMMA] == "_" else LEMMA]
+    return Morpheme.from_columns(word[FORM], tags)._replace(lemma=lemma)

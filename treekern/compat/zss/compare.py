@@ -22,6 +22,17 @@ def _unequal(a: Any, b: Any) -> int:
 strdist: Cost = import_module("editdistance").eval if find_spec("editdistance") else _unequal
 
 
+class AnnotatedTree:
+    """A tree's nodes in postorder, each one's leftmost leaf, and the keyroots."""
+
+    def __init__(self, root: Any, get_children: Callable[[Any], Any]) -> None:
+        self.root, self.get_children = root, get_children
+        self.nodes, sizes = Walked.of([root], get_children)
+        self.ids = list(range(len(sizes)))[::-1]
+        self.lmds = [node - size + 1 for node, size in enumerate(sizes)]
+        self.keyroots = sorted({leaf: node for node, leaf in enumerate(self.lmds)}.values())
+
+
 class Operation:
     remove, insert, update, match = REMOVE, INSERT, UPDATE, MATCH
 
@@ -80,7 +91,7 @@ def _result(comparison: Comparison, return_operations: bool) -> Any:
     if not return_operations:
         return value
     operations = []
-    for old, new, cost in comparison.node_pairs():
+    for old, new, cost in comparison.node_pairs(textbook=True):
         paired = UPDATE if cost else MATCH
         operations.append(
             Operation(INSERT if old is None else REMOVE if new is None else paired, old, new)

@@ -1,0 +1,67 @@
+"""Fuzzes the parsers with atheris. Only a ValueError may come out, and what parses must round-trip.
+
+Usage: pip install atheris && python tests/fuzz.py -max_total_time=600
+What it finds belongs in test_read.py or test_ja_files.py.
+"""
+
+import contextlib
+import pickle
+import sys
+import tempfile
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["treekern"]):
+    import treekern as tk
+    from treekern import ja
+    from treekern.compat.apted.helpers import Tree
+
+from test_ja_files import CONLLU, KNP, UNIDIC, WORK
+from test_read import CLEAN
+
+SEEDS = [*CLEAN.values(), CONLLU, KNP, UNIDIC, WORK, 'id,text\n1,"犬が、走る。"\n', "「ｶﾞ。」 A!"]
+FOLDER = Path(tempfile.mkdtemp())
+
+
+def trees(path):
+    corpus = tk.read(path)
+    assert pickle.loads(pickle.dumps(corpus)) == corpus
+    assert all(tk.parse(str(item)) == item for item in corpus if len(item))
+
+
+def sentences(path, **options):
+    parsed = ja.read(path, **options)
+    ja.style_trees(parsed)
+    ja.SentenceDistance().trees(parsed)
+    "".join(map(ja.to_cabocha, parsed))
+
+
+def raw_text(path):
+    text = path.read_bytes().decode(errors="replace")
+    assert ja.parse([text])[0].text == text
+
+
+READERS = [
+    trees,
+    sentences,
+    raw_text,
+    ja.read_aozora,
+    lambda path: sentences(path, column="text"),
+    lambda path: Tree.from_text(path.read_bytes().decode()),
+]
+
+
+def one_input(data):
+    (FOLDER / "input").write_bytes(data)
+    for reader in READERS:
+        with contextlib.suppress(ValueError):
+            reader(FOLDER / "input")
+
+
+if __name__ == "__main__":
+    (FOLDER / "seeds").mkdir()
+    for number, seed in enumerate(SEEDS):
+        (FOLDER / "seeds" / str(number)).write_bytes(seed.encode())
+    atheris.Setup([*sys.argv, str(FOLDER / "seeds")], one_input)
+    atheris.Fuzz()
