@@ -81,7 +81,7 @@ def dask():
     from treekern.dask import cdist
 
     X = corpus("constituents", whole=True)
-    X = X[np.arange(4_800) % len(X)]
+    X = X[np.arange(6_000) % len(X)]
     with Client(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None):
         start = time.perf_counter()
         remote = cdist(X, X, dtype="uint16").compute()
@@ -90,9 +90,8 @@ def dask():
     local = tk.cdist(X, X, dtype="uint16", workers=2)
     alone = time.perf_counter() - again
     assert np.array_equal(remote, local)
-    print(
-        f"two workers: {middle - start:.1f} s, two threads: {alone:.1f} s, {(middle - start) / alone:.2f}x"
-    )
+    shared = middle - start
+    print(f"two workers: {shared:.1f} s, two threads: {alone:.1f} s, {shared / alone:.2f}x")
 
 
 if __name__ == "__main__":

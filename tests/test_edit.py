@@ -98,6 +98,13 @@ def test_full_packs_and_merged_rows(name, simd, workers):
     assert_allclose(tk.cdist(X, X, measure, workers=workers), by_dp(X, X, measure), rtol=1e-12)
 
 
+def test_a_rectangle_split_by_size():
+    X, Y = random_trees(12, 260, 1, 9), random_trees(13, 300, 1, 30)
+    assert_array_equal(
+        tk.cdist(X, Y, ASYMMETRIC["per operation"]), by_dp(X, Y, ASYMMETRIC["per operation"])
+    )
+
+
 def test_threads_never_change_a_bit(simd, small_tiles):
     X = tk.Corpus(random_trees(4, 90, 1, 25))
     results = [tk.pdist(X, SYMMETRIC["real table"], workers=n) for n in (1, 2, 5)]

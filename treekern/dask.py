@@ -121,7 +121,7 @@ def _corpora(
     columns = rows if Y is X else measure._corpus(Y)
     if chunks is None:  # enough blocks to share out, but each of them worth its lanes
         most = wider * min(block_side(rows._flat), block_side(columns._flat))
-        chunks = min(most, max(256, -(-max(len(rows), len(columns)) // 5)))
+        chunks = min(most, max(256, -(-max(len(rows), len(columns)) // 4)))
     if operator.index(chunks) < 1:
         raise ValueError(f"chunks must be at least 1, not {chunks}")
     return rows, columns, chunks

@@ -26,6 +26,7 @@ _PAIRED_CELLS, _PAIRED_ITEMS = 1e6, 1024
 # A tile with its own rename table has at most about this many nodes on each side.
 _TABLE_SIDE = 1_000
 _CALL_CELLS = 1_000  # what a call to the user's cost is counted as
+_SPLIT_ITEMS = 256
 _ALONE = 1_500  # nodes past which the lanes leave a column to be solved pair by pair
 
 _CELL_LIMITS = (2**8 - 1, 2**15 - 1, 2**31 - 1)  # of uint8, int16 and int32; then comes float64
@@ -61,6 +62,13 @@ class EditRoutine:
 
     def prepare(self, run: Callable[[Plan], None]) -> None:
         pass
+
+    def split(self, rows: Int64s, columns: Int64s) -> list[Int64s]:
+        """The largest columns differ too much to fill their packs. Apart, they can be rows."""
+        places = np.argsort(self.work[columns], kind="stable").astype(np.int64)
+        if min(len(rows), len(columns)) < _SPLIT_ITEMS or callable(self.costs.rename):
+            return [places]
+        return np.split(places, [len(places) * 7 // 8])
 
     def plan(self, rows: Int64s, columns: Int64s, shape: Shape, mirrored: bool = False) -> Plan:
         if shape == Shape.PAIRED:

@@ -74,6 +74,9 @@ class KernelRoutine:
         self._scales = divide_by_roots(self._scales, np.repeat(squares, np.diff(self._documents)))
         self._normalized = True
 
+    def split(self, rows: Int64s, columns: Int64s) -> list[Int64s]:
+        return [np.arange(len(columns), dtype=np.int64)]
+
     def plan(
         self,
         rows: Int64s,

@@ -21,7 +21,7 @@ from .blocks import Block, Layout, block_side
 from .cpu import check_workers, instruction_set
 from .edit import EditRoutine
 from .plan import AsymmetricError, Plan, Pool, Routine
-from .run import Progress, Report, run
+from .run import Progress, Report, continued, reporter, run
 
 Result = TypeVar("Result")
 Out: TypeAlias = NDArray[Any] | str | os.PathLike[str] | None
@@ -158,13 +158,20 @@ def _fill(
     shape: Shape,
     mirrored: bool = False,
 ) -> NDArray[Any]:
-    plan = routine.plan(rows, columns, shape, mirrored)
-    if shape == Shape.RECTANGLE:
-        row_step, column_step = (1, len(columns)) if plan.transposed else (len(columns), 1)
-        sink = ArraySink(out, plan.row_order * row_step, plan.column_order * column_step)
-    else:
+    if shape != Shape.RECTANGLE:
+        plan = routine.plan(rows, columns, shape, mirrored)
         sink = ArraySink(out, plan.row_order, plan.column_order, len(rows))
-    run(plan, sink, options.workers, options.progress)
+        run(plan, sink, options.workers, options.progress)
+        return out
+    done, total = 0, len(rows) * len(columns)
+    with reporter(options.progress) as report:
+        for part in routine.split(rows, columns):
+            plan = routine.plan(rows, columns[part], shape, mirrored)
+            if plan.transposed:
+                sink = ArraySink(out, part[plan.row_order], plan.column_order * len(columns))
+            else:
+                sink = ArraySink(out, plan.row_order * len(columns), part[plan.column_order])
+            done += run(plan, sink, options.workers, continued(report, done, total))
     return out
 
 

@@ -71,6 +71,9 @@ class Routine(Protocol):
     def prepare(self, run: Callable[[Plan], None]) -> None:
         """Run any jobs that must come before the first ``plan``."""
 
+    def split(self, rows: Int64s, columns: Int64s) -> list[Int64s]:
+        """The places in ``columns`` of each part of a rectangle that is best planned by itself."""
+
     def plan(self, rows: Int64s, columns: Int64s, shape: Shape, mirrored: bool = False) -> Plan:
         """Plan a job on some of the pool's rows and columns.
 

@@ -70,6 +70,11 @@ def _run_aside(loop: TileLoop, poll: Callable[[], object]) -> None:
         raise errors.pop()
 
 
+def continued(report: Report, before: int, total: int) -> Report:
+    """The report of one job of several."""
+    return lambda done, _: report(before + done, total)
+
+
 @contextmanager
 def reporter(progress: Progress) -> Iterator[Report]:
     """The user's callable, a bar on standard error, or nothing."""

@@ -19,7 +19,7 @@ from .costs import Traits
 from .edit import EditJob, EditRoutine
 from .matrix import Options, by_symmetry
 from .plan import Plan, Pool, Routine
-from .run import Report, reporter, run
+from .run import continued, reporter, run
 
 _SAMPLE = 2_000  # pairs that show whether the histograms rule out most
 _NEAREST_BAND = 0.5  # of a matrix's: narrower bands bring the limits down sooner
@@ -93,16 +93,12 @@ def nearest(
             for plan in _rounds(routine, pool, shape, keys):
                 places = plan.row_order, plan.column_order
                 sink = NearestSink(keys, indices, *places, plan.transposed, sign, exclude_self)
-                done += run(plan, sink, options.workers, partial(_continued, report, done))
+                done += run(plan, sink, options.workers, continued(report, done, plan.n_pairs))
 
     if keys.size:
         by_symmetry(pool.rows is pool.columns, search)
     order = np.lexsort((indices, keys))
     return np.abs(np.take_along_axis(keys, order, 1)), np.take_along_axis(indices, order, 1)
-
-
-def _continued(report: Report, before: int, done: int, total: int) -> None:
-    report(before + done, total)
 
 
 def _rounds(routine: Routine, pool: Pool, shape: Shape, keys: Floats) -> Iterator[Plan]:
