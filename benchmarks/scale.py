@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-from workloads import corpus
+from workloads import random_corpus
 
 import treekern as tk
 
@@ -80,8 +80,7 @@ def dask():
 
     from treekern.dask import cdist
 
-    X = corpus("constituents", whole=True)
-    X = X[np.arange(6_000) % len(X)]
+    X = random_corpus(6_000, 60, 5_000)
     with Client(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None):
         start = time.perf_counter()
         remote = cdist(X, X, dtype="uint16").compute()

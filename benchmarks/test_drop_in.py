@@ -35,7 +35,7 @@ def test_apted(timed, name):
         name,
         checked,
         peer=name == "apted",
-        rounds=2 if name == "apted" else 20,
+        rounds=2 if name == "apted" else 100,
         plot=True,
     )
 
@@ -56,7 +56,7 @@ def test_zss(timed, name):
         name,
         checked,
         peer=name == "zss",
-        rounds=1 if name == "zss" else 20,
+        rounds=1 if name == "zss" else 100,
         plot=True,
     )
 
@@ -103,4 +103,4 @@ def test_teds(timed, name):
         def call():
             return [metric.evaluate_sample(sample) for sample in samples]
 
-    timed("TEDS, 20 tables", name, call, peer=name != "treekern", rounds=7, plot=True)
+    timed("TEDS, 20 tables", name, call, peer=name != "treekern", rounds=40, plot=True)

@@ -41,7 +41,7 @@ def test_zigzag_beside_binary(timed):
 @pytest.mark.parametrize("size", [2000, 1000])
 def test_doubling_a_zigzag(timed, size):
     call = partial(tk.distance, *shape("zigzag", size), workers=1)
-    timed("doubling a zigzag", f"{size} nodes", call, peer=size == 2000, rounds=2)
+    timed("doubling a zigzag", f"{size} nodes", call, peer=size == 2000, rounds=3)
 
 
 @pytest.mark.parametrize("workers", [1, 2])
@@ -63,5 +63,11 @@ def test_small_pairs(timed, contender):
 
     assert run() == tk.paired(X[:-1], X[1:]).tolist()
     timed(
-        "one small pair", contender, run, peer=peer, scale=1 / len(pairs), rounds=9, plot=not peer
+        "one small pair",
+        contender,
+        run,
+        peer=peer,
+        scale=1 / len(pairs),
+        rounds=9 if peer else 100,
+        plot=not peer,
     )

@@ -38,4 +38,10 @@ struct Sixteen {
   }
 };
 
+inline void prefetch_for_write([[maybe_unused]] const void* start, [[maybe_unused]] size_t bytes) {
+#if defined(__GNUC__)
+  for (size_t k = 0; k < bytes; k += 64) __builtin_prefetch(static_cast<const char*>(start) + k, 1);
+#endif
+}
+
 }  // namespace treekern

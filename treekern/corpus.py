@@ -92,7 +92,9 @@ class Corpus(Sequence[Tree | Forest]):
         builder = Builder()
         for index, tree in enumerate(trees):
             try:
-                if isinstance(tree, str):
+                if type(tree) is Tree:
+                    builder.add(tree)
+                elif isinstance(tree, str):
                     scan(builder, tree)
                 else:
                     builder.add(as_item(tree))

@@ -3,8 +3,8 @@
 The last child of node v is v - 1, and the sibling to the left of child c is c - sizes[c].
 """
 
+from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from libc.math cimport NAN
-from libc.stdint cimport uint8_t
 from libc.string cimport memcpy
 from libcpp.algorithm cimport stable_sort
 
@@ -17,9 +17,11 @@ MAX_NODES = MOST_NODES
 
 cdef object copy_out(const void* data, size_t count, dtype):
     array = np.empty(count, dtype)
-    cdef uint8_t[::1] raw = array.view(np.uint8)
+    cdef Py_buffer buffer
+    PyObject_GetBuffer(array, &buffer, PyBUF_WRITABLE)
     if count:
-        memcpy(&raw[0], data, raw.shape[0])
+        memcpy(buffer.buf, data, buffer.len)
+    PyBuffer_Release(&buffer)
     return array
 
 

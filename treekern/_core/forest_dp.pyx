@@ -23,10 +23,13 @@ cdef double small_forest_distance(
 
     Invariant: keyroots ascend, so matched[v][w] is final before any cell reads it.
     """
-    cdef Py_ssize_t k, v, w, y, n = a.n, m = b.n
+    cdef Py_ssize_t k, v, w, y, key, n_keys = 0, n = a.n, m = b.n
     cdef Py_ssize_t a_key, a_first, b_key, b_first, n_path, width, row, left
     cdef double remove, deleted, mapped, best = 0
     start_matched(a, b, costs, matched)
+    for v in range(n + 1):
+        a.scratch[n_keys] = <int32_t>v
+        n_keys += is_inner_keyroot(a, v)
     for b_key in range(m + 1):
         if not is_inner_keyroot(b, b_key):
             continue
@@ -40,9 +43,8 @@ cdef double small_forest_distance(
                 b.scratch[n_path] = <int32_t>(w + 1)  # the inner nodes of the leftmost path
                 n_path += 1
 
-        for a_key in range(n + 1):
-            if not is_inner_keyroot(a, a_key):
-                continue
+        for key in range(n_keys):
+            a_key = a.scratch[key]
             a_first = a.firsts[a_key]
             row = 0
             for v in range(a_first, a_key):

@@ -12,7 +12,7 @@ from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memcpy, memset
 from libcpp.vector cimport vector
 
-from .paths cimport LANES, Arena, Axis, Sixteen, cell
+from .paths cimport LANES, Arena, Axis, Sixteen, cell, prefetch_for_write
 
 
 cdef struct Node:
@@ -138,6 +138,9 @@ cdef void run_blocks(
         result = rows[0]
         if phase.transposes:
             for b in range(phase.n_blocks):
+                if b + 3 < phase.n_blocks:  # each square goes to another page
+                    prefetch_for_write(transposed + (b + 3) * length + lane * LANES,
+                                       LANES * LANES * sizeof(cell))
                 transpose(result + b * LANES * LANES, transposed + b * length + lane * LANES)
         elif result != own:
             memcpy(own, result, (phase.m + 1) * LANES * sizeof(cell))

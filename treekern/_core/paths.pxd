@@ -23,6 +23,8 @@ cdef extern from "sixteen.hpp" namespace "treekern" nogil:
         void add_each(const Cell* cells)
         void lower_to(const Sixteen[Cell]& other)
 
+    void prefetch_for_write(const void* start, size_t bytes)
+
 
 cdef struct Axis:
     # One tree, as an axis of the table `matched`. Nodes are numbered in postorder.

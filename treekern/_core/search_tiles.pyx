@@ -45,8 +45,9 @@ cdef class SearchWorker(EditWorker):
 
     cdef const uint8_t[:, ::1] row_counts, column_counts, box_least, box_most
     cdef const double[::1] row_limits, column_limits, box_limits, box_totals
-    cdef const int32_t[::1] column_sizes
-    cdef const double[::1] column_work
+    cdef const int32_t[::1] row_sizes, column_sizes
+    cdef const double[::1] row_work, column_work, row_totals
+    cdef vector[Py_ssize_t] boxes           # those that some row of the tile may want
     cdef double indel, per_label, any_edit  # least costs: per histogram count, per string edit
     cdef double reach_in_size               # the most that any wanted pair differs by
     cdef double lane_rate                   # estimated nanoseconds for a cell on the lanes
@@ -61,6 +62,8 @@ cdef class SearchWorker(EditWorker):
         self.row_limits, self.column_limits = bounds.row_limits, bounds.column_limits
         self.box_limits, self.box_totals = bounds.box_limits, bounds.box_totals
         self.column_sizes, self.column_work = bounds.column_sizes, bounds.column_work
+        self.row_sizes, self.row_work = bounds.row_sizes, bounds.row_work
+        self.row_totals = bounds.row_totals
         self.indel, self.reach_in_size = bounds.indel, bounds.reach_in_size
         self.any_edit = min(self.indel, self.prices.costs.least_rename)
         self.per_label = min(self.indel, self.prices.costs.least_rename / 2)
@@ -69,10 +72,10 @@ cdef class SearchWorker(EditWorker):
     cdef int compute(self, const Tile* tile, double[::1] values) except -1 nogil:
         self.sparse = True
         self.hits.clear()
-        if (self.size(self.rows[tile.row_start]) - self.column_sizes[tile.column_stop - 1]
-                > self.reach_in_size
-                or self.column_sizes[tile.column_start] - self.size(self.rows[tile.row_stop - 1])
-                > self.reach_in_size):
+        if self.reach_in_size < max(
+            self.row_sizes[tile.row_start] - self.column_sizes[tile.column_stop - 1],
+            self.column_sizes[tile.column_start] - self.row_sizes[tile.row_stop - 1],
+        ) or not self.find_boxes(tile):
             return 0
         self.sparse = self.find_candidates(tile)
         if self.sparse and self.candidates.empty():
@@ -80,11 +83,34 @@ cdef class SearchWorker(EditWorker):
         self.load_table(tile)
         return self.verify(values) if self.sparse else self.compute_all(tile, values)
 
-    cdef inline int32_t size(self, int64_t item) noexcept nogil:
-        return <int32_t>(self.offsets[item + 1] - self.offsets[item])
+    cdef int find_boxes(self, const Tile* tile) except -1 nogil:
+        """Set each box of columns against the box around all the rows. Returns how many are left."""
+        cdef uint8_t[BUCKETS] least, most
+        cdef double limit = -1, total = 0
+        cdef Py_ssize_t row, box
+        cdef int k
+        cdef const uint8_t* counts = &self.row_counts[tile.row_start, 0]
+        for k in range(BUCKETS):
+            least[k] = most[k] = counts[k]
+        for row in range(tile.row_start, tile.row_stop):
+            limit, total = max(limit, self.row_limits[row]), max(total, self.row_totals[row])
+            counts = &self.row_counts[row, 0]
+            for k in range(BUCKETS):
+                least[k], most[k] = min(least[k], counts[k]), max(most[k], counts[k])
+        self.boxes.clear()
+        for box in range(tile.column_start // BOX, (tile.column_stop + BOX - 1) // BOX):
+            if self.by_box(least, most, box) <= self.raw(
+                max(limit, self.box_limits[box]), total + self.box_totals[box]
+            ):
+                self.boxes.push_back(box)
+        return self.boxes.size()
 
-    cdef inline double work(self, int64_t item) noexcept nogil:
-        return min(self.subforests[0, item], self.subforests[1, item]) + 1
+    cdef inline double by_box(
+        self, const uint8_t* least, const uint8_t* most, Py_ssize_t box
+    ) noexcept nogil:
+        """Each label that one side has too many of takes an operation."""
+        return self.any_edit * max(surplus(least, &self.box_most[box, 0]),
+                                   surplus(&self.box_least[box, 0], most))
 
     cdef inline double raw(self, double limit, double total) noexcept nogil:
         return SLACK * limit * (total + 1e-300 if self.normalize else self.prices.unit)
@@ -104,23 +130,19 @@ cdef class SearchWorker(EditWorker):
         for c in range(tile.column_start, tile.column_stop):
             columns += self.column_work[c]
         for row in range(tile.row_start, tile.row_stop):
-            whole += self.work(self.rows[row]) * columns_needed(tile, row)
+            whole += self.row_work[row] * columns_needed(tile, row)
         whole *= self.lane_rate * columns / (tile.column_stop - tile.column_start)
 
         self.candidates.clear()
         for row in range(tile.row_start, tile.row_stop):
-            n, work = self.size(self.rows[row]), self.work(self.rows[row])
-            counts, total = &self.row_counts[row, 0], self.prices.remove_all[self.rows[row]]
+            n, work = self.row_sizes[row], self.row_work[row]
+            counts, total = &self.row_counts[row, 0], self.row_totals[row]
             end = tile.column_start + columns_needed(tile, row)
-            for box in range(tile.column_start // BOX, (end + BOX - 1) // BOX):
+            for box in self.boxes:
                 start = max(box * BOX, tile.column_start)
                 raw = self.raw(max(self.row_limits[row], self.box_limits[box]),
                                total + self.box_totals[box])
-                if raw < self.by_counts(
-                    max(0, self.column_sizes[start] - n,
-                        n - self.column_sizes[min((box + 1) * BOX, tile.column_stop) - 1]),
-                    outside(counts, &self.box_least[box, 0], &self.box_most[box, 0]),
-                ):
+                if raw < self.by_box(counts, counts, box):
                     continue
                 for c in range(start, min((box + 1) * BOX, end)):
                     edits = self.by_counts(c_abs(n - self.column_sizes[c]),
@@ -147,7 +169,7 @@ cdef class SearchWorker(EditWorker):
         cdef double most, time, alone = 0
         cdef int mirrored
         for pair in self.candidates:
-            time = self.time_alone(self.work(self.rows[pair.row]), self.column_work[pair.column])
+            time = self.time_alone(self.row_work[pair.row], self.column_work[pair.column])
             most = INFINITY
             if self.any_edit:
                 most = floor(self.raw(
@@ -198,11 +220,9 @@ cdef inline int apart(const uint8_t* a, const uint8_t* b) noexcept nogil:
     return total
 
 
-cdef inline int outside(
-    const uint8_t* a, const uint8_t* least, const uint8_t* most
-) noexcept nogil:
-    cdef uint8_t[BUCKETS] nearest
+cdef inline int surplus(const uint8_t* a, const uint8_t* b) noexcept nogil:
+    cdef uint8_t[BUCKETS] larger
     cdef int k
     for k in range(BUCKETS):
-        nearest[k] = min(max(a[k], least[k]), most[k])
-    return apart(a, nearest)
+        larger[k] = max(a[k], b[k])
+    return apart(larger, b)

@@ -54,7 +54,7 @@ cdef class Side:
 
 
 cdef inline bint is_inner_keyroot(Side side, int32_t node) noexcept nogil:
-    return side.sizes[node] > 1 and side.highest[side.firsts[node]] == node
+    return (side.sizes[node] > 1) & (side.highest[side.firsts[node]] == node)
 
 
 cdef inline double rename_cost(

@@ -35,7 +35,9 @@ class Bounds:
         self.box_most = np.maximum.reduceat(self.column_counts, self._boxes)
         self.box_totals = np.maximum.reduceat(job.costs.insert_all[job.columns], self._boxes)
         self.column_sizes = routine.nodes[job.columns].astype(np.int32)
-        self.column_work = routine.work[job.columns]
+        self.row_sizes = routine.nodes[job.rows].astype(np.int32)
+        self.row_work, self.column_work = routine.work[job.rows], routine.work[job.columns]
+        self.row_totals = job.costs.remove_all[job.rows]
         rename = job.costs.rename
         discounted = isinstance(rename, Traits) and rename.marks is not None
         self.indel = job.costs.least_indel * (getattr(rename, "discount", 1) if discounted else 1)
@@ -56,7 +58,7 @@ def within(
     counts = histograms(routine.flat.labels, routine.flat.offsets)
 
     def by_histogram(items: Int64s) -> Int64s:
-        return np.lexsort((*counts[items, 11::-1].T, routine.nodes[items])).astype(np.int64)
+        return np.lexsort((*counts[items, 15::-1].T, routine.nodes[items])).astype(np.int64)
 
     # That order makes tight boxes, but packs the lanes worse, so it is for sparse results only.
     rng = np.random.default_rng(0)
