@@ -84,7 +84,7 @@ cdef class SearchWorker(EditWorker):
         return self.verify(values) if self.sparse else self.compute_all(tile, values)
 
     cdef int find_boxes(self, const Tile* tile) except -1 nogil:
-        """Set each box of columns against the box around all the rows. Returns how many are left."""
+        """Set each box of columns against the box around the rows. Returns how many are left."""
         cdef uint8_t[BUCKETS] least, most
         cdef double limit = -1, total = 0
         cdef Py_ssize_t row, box
