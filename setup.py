@@ -12,7 +12,9 @@ from setuptools.errors import CCompilerError
 
 OPENMP_PROBE = "#include <omp.h>\nint main() { return omp_get_max_threads() < 1; }\n"
 PARALLEL = (".tiles", ".stripes", ".heavy")  # the modules with a parallel region
-RUNTIME = "treekern._core.runtime"  # Cython's own code for memoryviews, built once for all
+# Cython's own code for memoryviews, built once for all modules. Its last name also lands in
+# sys.modules by itself, so that must be one that nobody else uses.
+RUNTIME = "treekern._core._treekern_cython"
 CHECKED = bool(os.environ.get("TREEKERN_CHECKED"))  # a debugging build, with bounds checks
 GENERATED = "build/checked" if CHECKED else "build/cython"
 

@@ -81,7 +81,9 @@ def dask():
     from treekern.dask import cdist
 
     X = random_corpus(6_000, 60, 5_000)
-    with Client(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None):
+    with Client(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
+    ):
         start = time.perf_counter()
         remote = cdist(X, X, dtype="uint16").compute()
         middle = time.perf_counter()
