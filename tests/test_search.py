@@ -71,6 +71,31 @@ def test_every_instruction_set_and_several_rounds(simd, families):
     check_nearest(X, X, None, 4)
 
 
+@pytest.mark.parametrize("k", [11, 40, 200, 699])
+def test_many_neighbours(k, workers):
+    X = tk.Corpus(random_trees(3, 700, 1, 9, "abc"))
+    check_nearest(X, X, None, k, True, workers=workers)
+    check_nearest(X[:9], X, None, k, workers=workers)
+    check_nearest(X[::9], X, tk.SubtreeKernel(1), k, workers=workers)
+
+
+@pytest.mark.parametrize("share", [0.05, 0.3, 1])
+@pytest.mark.parametrize("measure", [None, tk.EditDistance(1, 2)])
+def test_many_pairs(share, measure, workers):
+    X = tk.Corpus(random_trees(3, 700, 1, 19, "abc"))
+    check_within(X, None, measure, share, workers=workers)
+    check_within(X, X[:200], measure, share, workers=workers)
+    check_within(X[:200], X, measure, share, workers=workers)
+
+
+def test_a_wanted_distance_past_float64_is_an_error():
+    X, dear = ["{a}", "{a}", "{a{b}{b}}"], tk.EditDistance(1e308, 1e308)
+    with pytest.raises(OverflowError):
+        tk.within(X, radius=math.inf, measure=dear)
+    with pytest.raises(OverflowError):
+        tk.nearest(X, X, 3, dear)
+
+
 def test_tables_per_tile(families, monkeypatch, small_tiles):
     monkeypatch.setattr(costs, "FULL_TABLE", 0)
     for name in ("real table", "real table, one way"):

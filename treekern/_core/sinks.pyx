@@ -4,7 +4,7 @@ cimport cython
 from libc.float cimport DBL_MAX, FLT_MAX
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
-from .tiles cimport PAIRED, TRIANGLE, Sink, Tile, columns_needed
+from .tiles cimport PAIRED, TRIANGLE, Sink, Tile, columns_needed, refuse_overflow
 
 import numpy as np
 
@@ -80,9 +80,7 @@ cdef class ArraySink(Sink):
 
     cdef int refuse(self, double value) except -1 with gil:
         if not value <= DBL_MAX:
-            raise OverflowError(
-                "a value is past the range of float64; use normalize, or a smaller decay or costs"
-            )
+            refuse_overflow()
         if value > self.most:
             raise OverflowError(f"the value {value:g} does not fit {self.dtype}; use a wider dtype")
         raise ValueError(f"the value {value!r} does not fit {self.dtype}; use a float dtype")

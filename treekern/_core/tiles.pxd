@@ -39,3 +39,9 @@ cdef inline Py_ssize_t columns_needed(const Tile* tile, Py_ssize_t row) noexcept
     if tile.shape == TRIANGLE:
         return max(0, min(tile.column_stop, row + 1) - tile.column_start)
     return tile.column_stop - tile.column_start
+
+
+cdef inline int refuse_overflow() except -1 with gil:
+    raise OverflowError(
+        "a value is past the range of float64; use normalize, or a smaller decay or costs"
+    )

@@ -22,6 +22,7 @@ class TileLoop:
         workers: list[Worker],
         inner_threads: int,
         sink: Sink,
+        backwards: bool,
     ) -> None: ...
     @property
     def done(self) -> int: ...

@@ -65,12 +65,14 @@ cdef class TileLoop:
     cdef const int64_t[::1] row_cuts, column_cuts
     cdef const int64_t[:, ::1] bands  # per strip: the two ranges of bands to run
     cdef Shape shape
+    cdef bint backwards
     cdef Sink sink
     cdef list threads
     cdef volatile int stopped
 
     def __init__(self, Shape shape, row_cuts, column_cuts, bands, list workers, int inner_threads,
-                 Sink sink not None):
+                 Sink sink not None, bint backwards):
+        self.backwards = backwards
         self.bands = bands
         self.shape = shape
         self.row_cuts = row_cuts
@@ -104,14 +106,14 @@ cdef class TileLoop:
         for thread in self.threads:
             threads.push_back(<PyObject*>thread)
         cdef int n_threads = <int>threads.size()
+        cdef int64_t first = n_tiles - 1 if self.backwards else 0, step = 1 - 2 * self.backwards
         if n_threads == 1:  # a small job runs on the caller's thread, where no team may be left
             with nogil:
                 for index in range(n_tiles):
-                    self.run_tile(n_tiles - 1 - index, <Thread>threads[0])
+                    self.run_tile(first + step * index, <Thread>threads[0])
             return
-        # Plans put large trees last. Starting there leaves small tiles to even out the finish.
         for index in prange(n_tiles, nogil=True, schedule="dynamic", num_threads=n_threads):
-            self.run_tile(n_tiles - 1 - index, <Thread>threads[threadid()])
+            self.run_tile(first + step * index, <Thread>threads[threadid()])
 
     cdef int run_tile(self, int64_t index, Thread thread) except -1 nogil:
         # Successive tiles share their columns, so a worker can keep what it built for them.

@@ -47,6 +47,7 @@ class Plan:
     cells: float  # an upper estimate of the work, in steps of a few nanoseconds
     transposed: bool = False  # the tiles' rows come from the list of columns
     bands: Int64s | None = None  # per strip, two ranges of bands to run; by default all
+    backwards: bool = True  # large trees are last: starting there leaves small tiles to finish with
 
     @property
     def n_pairs(self) -> int:

@@ -30,7 +30,8 @@ def run(plan: Plan, sink: Sink, workers: int | None = None, progress: Progress =
         bands = np.zeros((len(plan.row_cuts) - 1, 4), np.int64)
         bands[:, 1] = len(plan.column_cuts)
     inner_threads = n_threads if n_workers == 1 else 1
-    loop = TileLoop(plan.shape, plan.row_cuts, plan.column_cuts, bands, team, inner_threads, sink)
+    tiles = plan.shape, plan.row_cuts, plan.column_cuts, bands
+    loop = TileLoop(*tiles, team, inner_threads, sink, plan.backwards)
     with reporter(progress) as report:
         if small:
             loop.run()

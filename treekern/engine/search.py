@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core.arrays import Floats, Int64s
-from .._core.memory import allocate
-from .._core.neighbours import NearestSink, WithinSink
+from .._core.nearest import NearestSink
 from .._core.search_tiles import BOX_SIZE, SearchWorker, histograms
 from .._core.tiles import Shape
+from .._core.within import WithinSink
 from .costs import Traits
 from .edit import EditJob, EditRoutine
 from .matrix import Options, by_symmetry
@@ -22,6 +22,8 @@ from .plan import Plan, Pool, Routine
 from .run import continued, reporter, run
 
 _SAMPLE = 2_000  # pairs that show whether the histograms rule out most
+_PRUNABLE = 0.02  # of all items: with more neighbours, the bounds cost more than they save
+_UNEVEN = 4_000  # subforests of a tree whose tiles, if left to the end, would idle other threads
 _NEAREST_BAND = 0.5  # of a matrix's: narrower bands bring the limits down sooner
 
 
@@ -74,7 +76,7 @@ def within(
         sink = WithinSink(plan.row_order, plan.column_order, plan.transposed, limit, upper)
         plan = replace(plan, new_worker=partial(SearchWorker, job, bounds))
         run(plan, sink, options.workers, options.progress)
-        return sink.result(len(pool.rows), len(pool.columns))
+        return sink.result()
 
     return by_symmetry(upper, search)
 
@@ -83,47 +85,51 @@ def nearest(
     routine: Routine, pool: Pool, k: int, exclude_self: bool, options: Options
 ) -> tuple[Floats, Int64s]:
     """The least distances, or the greatest kernel values."""
-    shape_of_result = len(pool.rows), k
-    keys = allocate(shape_of_result, np.float64, f"{k:,} neighbours each", "ask for fewer")
-    indices = np.empty(shape_of_result, np.int64)
+    if not (len(pool.rows) and k):
+        return np.empty((len(pool.rows), k)), np.empty((len(pool.rows), k), np.int64)
     sign = 1 if isinstance(routine, EditRoutine) else -1
+    # Small trees are fairly near to all others, so meeting them first leaves less to select from.
+    backwards = isinstance(routine, EditRoutine) and bool(routine.work.max() > _UNEVEN)
 
-    def search(shape: Shape) -> None:
-        keys[:], indices[:] = math.inf, np.iinfo(np.int64).max
-        done = 0
+    def search(shape: Shape) -> tuple[Floats, Int64s]:
+        rounds: Iterable[Plan]
+        if isinstance(routine, EditRoutine) and k <= max(10, _PRUNABLE * len(pool.columns)):
+            plan, job = routine.plan_matrix(pool.rows, pool.columns, shape, None, _NEAREST_BAND)
+            rounds = _rounds(routine, plan, job, lambda: sink.limits())
+        else:
+            plan = routine.plan(pool.rows, pool.columns, shape)
+            rounds = [plan]
+        places, done = (plan.row_order, plan.column_order, plan.transposed), 0
+        sink: NearestSink = NearestSink(*places, k, sign, exclude_self)
         with reporter(options.progress) as report:
-            for plan in _rounds(routine, pool, shape, keys):
-                places = plan.row_order, plan.column_order
-                sink = NearestSink(keys, indices, *places, plan.transposed, sign, exclude_self)
-                done += run(plan, sink, options.workers, continued(report, done, plan.n_pairs))
+            for part in rounds:
+                progress = continued(report, done, plan.n_pairs)
+                done += run(replace(part, backwards=backwards), sink, options.workers, progress)
+        return sink.result()
 
-    if keys.size:
-        by_symmetry(pool.rows is pool.columns, search)
-    order = np.lexsort((indices, keys))
-    return np.abs(np.take_along_axis(keys, order, 1)), np.take_along_axis(indices, order, 1)
+    return by_symmetry(pool.rows is pool.columns, search)
 
 
-def _rounds(routine: Routine, pool: Pool, shape: Shape, keys: Floats) -> Iterator[Plan]:
+def _rounds(
+    routine: EditRoutine, plan: Plan, job: EditJob, limits_so_far: Callable[[], Floats]
+) -> Iterator[Plan]:
     """Tiles of like sizes come first, then ever less like ones.
 
-    Limits are read from ``keys`` between rounds only, so no value depends on the threads' timing.
+    Limits are read between rounds only, so no value depends on the threads' timing.
     """
-    if not isinstance(routine, EditRoutine):
-        yield routine.plan(pool.rows, pool.columns, shape)
-        return
-    plan, job = routine.plan_matrix(pool.rows, pool.columns, shape, None, _NEAREST_BAND)
     bounds = Bounds(routine, job, histograms(routine.flat.labels, routine.flat.offsets))
     middles = (plan.row_cuts[:-1] + plan.row_cuts[1:]) // 2
-    if shape != Shape.TRIANGLE:
+    if plan.shape != Shape.TRIANGLE:
         middles = np.searchsorted(bounds.column_sizes, routine.nodes[job.rows[middles]])
     homes = np.searchsorted(plan.column_cuts[:-1], middles, "right") - 1
     inner, outer = 0, 1
     while inner < len(plan.column_cuts) - 1:
         rows, columns = np.full(len(job.rows), -1.0), np.full(len(job.columns), -1.0)
+        limits = limits_so_far()
         if not plan.transposed:
-            rows = keys[plan.row_order, 0]
-        if plan.transposed or shape == Shape.TRIANGLE:
-            columns = keys[plan.column_order, 0]
+            rows = limits[plan.row_order]
+        if plan.transposed or plan.shape == Shape.TRIANGLE:
+            columns = limits[plan.column_order]
         bounds.set_limits(rows, columns)
         bands = homes[:, None] + np.array([1 - outer, 1 - inner, inner, outer], np.int64)
         yield replace(plan, new_worker=partial(SearchWorker, job, bounds), bands=bands)
