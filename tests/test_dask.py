@@ -16,6 +16,7 @@ from treekern import dask as remote
 from treekern import ja
 from treekern.cli import main
 from treekern.engine import blocks
+from treekern.engine.matrix import Options
 
 X = tk.Corpus(random_trees(0, 23, 1, 12))
 
@@ -80,6 +81,20 @@ def test_the_command(client, tmp_path, monkeypatch):
     assert_array_equal(np.load("d.npy"), tk.pdist(X))
     assert_array_equal(np.loadtxt("d.tsv"), tk.cdist(X, X))
     assert sorted(os.listdir()) == ["d.npy", "d.tsv", "x.trees"]
+
+
+def test_losing_the_cluster_is_an_error_that_says_how_to_go_on(tmp_path, monkeypatch):
+    monkeypatch.setattr(blocks, "MOST_SIDE", 3)
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "processes": False}
+    with LocalCluster(n_workers=1, protocol="tcp", **options) as cluster:
+
+        def progress(done, total):
+            if done:
+                cluster.close()
+
+        job = Options(out=tmp_path / "d.npy", progress=progress)
+        with pytest.raises(OSError, match=r"was lost.*the same command resumes it"):
+            remote.store(cluster.scheduler_address, X, X, tk.EditDistance(), job, False)
 
 
 def test_a_worker_is_killed_in_mid_run(client):

@@ -1,3 +1,4 @@
+import dataclasses
 import errno
 import json
 import os
@@ -8,11 +9,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 from generate import random_trees
 from numpy.testing import assert_allclose, assert_array_equal
 from test_edit import ASYMMETRIC, MEASURES
 
 import treekern as tk
+from treekern.cli import main, matrix
 from treekern.engine import blocks, costs, disk
 
 X = tk.Corpus(random_trees(0, 23, 1, 12))
@@ -95,6 +98,40 @@ def test_a_callable_resumes_only_under_a_key():
     with pytest.raises(ValueError, match="resume_key"):
         call(out="d.npy")
     assert_array_equal(call(out="d.npy", resume_key="v1"), tk.pdist(X))
+
+
+@dataclasses.dataclass
+class Price:
+    def __call__(self, a, b):
+        return a != b
+
+
+def test_a_callable_dataclass_is_a_callable():
+    interrupted(lambda **options: tk.pdist(X, tk.EditDistance(rename=Price()), **options))
+    assert os.listdir() == []
+
+
+def test_a_large_text_file_keeps_its_values_until_it_is_written(monkeypatch):
+    def run():
+        return CliRunner().invoke(main, ["matrix", "x.trees", "-o", "d.csv"])
+
+    def no_room(file, values, separator):
+        assert "another run" in run().stderr
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    Path("x.trees").write_text("\n".join(map(str, X)))
+    wanted = tk.cdist(X, X)
+    monkeypatch.setattr(matrix, "_MOST_IN_MEMORY", 0)
+    with monkeypatch.context() as patch:
+        patch.setattr(matrix, "write_numbers", no_room)
+        assert "the same command resumes it" in run().stderr
+    assert sorted(os.listdir()) == ["d.csv.partial", "x.trees"]
+
+    Path(".treekern-d.csv.tmp").write_text("as a killed run leaves it")
+    monkeypatch.setattr("treekern.engine.matrix.compute_block", None)
+    assert run().exit_code == 0
+    assert_array_equal(np.loadtxt("d.csv", delimiter=","), wanted)
+    assert sorted(os.listdir()) == ["d.csv", "x.trees"]
 
 
 def test_the_record_has_a_version():

@@ -6,9 +6,12 @@ worker. Every task uses one thread, as Dask already runs one task on each of a w
 
 from __future__ import annotations
 
+import errno
 import operator
 from collections import deque
 from collections.abc import Iterable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 from uuid import uuid4
@@ -97,7 +100,7 @@ def store(
     side, pool = _corpora(measure, X, Y, None)[2], measure._pool(X, Y)
 
     def produce(layout: Layout, blocks: list[Block], report: Report) -> Iterator[Values]:
-        with require("distributed", "dask").Client(address, set_as_default=False) as client:
+        with _connected(address) as client:
             shared, rows = client.compute(_literal(measure)), client.compute(_parts(X, side))
             columns = rows if Y is X else client.compute(_parts(Y, side))
             ahead, running = 2 * max(2, sum(client.nthreads().values())), deque[Any]()
@@ -112,6 +115,21 @@ def store(
                 yield running.popleft().result()
 
     return to_file(measure, pool, replace(layout_of(pool, condensed), side=side), produce, options)
+
+
+@contextmanager
+def _connected(address: str) -> Iterator[Any]:
+    """A client. Losing the cluster is an ``OSError``, as losing the disk is."""
+    distributed = require("distributed", "dask")
+    with distributed.Client(address, set_as_default=False) as client:
+        try:
+            yield client
+        except Exception as error:
+            lost = isinstance(error, CancelledError | distributed.KilledWorker)
+            if lost or client.status != "running":
+                cause = f"the cluster at {address} was lost, or its workers keep dying"
+                raise OSError(errno.ECONNABORTED, cause) from error
+            raise
 
 
 def _corpora(

@@ -43,5 +43,5 @@ cdef inline Py_ssize_t columns_needed(const Tile* tile, Py_ssize_t row) noexcept
 
 cdef inline int refuse_overflow() except -1 with gil:
     raise OverflowError(
-        "a value is past the range of float64; use normalize, or a smaller decay or costs"
+        "a value is past the range of float64; use smaller costs or decay, or normalize a kernel"
     )

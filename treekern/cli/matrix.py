@@ -5,9 +5,8 @@ from typing import Any
 import click
 from numpy.typing import NDArray
 
-from .. import pairwise
 from ..engine.matrix import Options, layout_of
-from ..kernels import Kernel
+from ..io.whole import whole_file
 from .options import (
     Reader,
     Recipe,
@@ -67,33 +66,21 @@ def matrix(
         raise ValueError(f"--paired: {rows} holds {len(X)} trees, but {columns} holds {len(Y)}")
     measure = recipe.build(Y)
 
-    layout = layout_of(measure._pool(X, Y, paired=paired), condensed)
-
-    def compute(out: Path | None) -> NDArray[Any]:
-        if scheduler:
-            from ..dask import store
-
-            return store(scheduler, X, Y, measure, Options(out=out, **options), condensed)
-        if paired:
-            return pairwise.paired(X, Y, measure, out=out, **options)
-        if isinstance(measure, Kernel):
-            return pairwise.gram(X, Y, measure, out=out, **options)
-        if condensed:
-            return pairwise.pdist(X, measure, out=out, **options)
-        return pairwise.cdist(X, Y, measure, out=out, **options)
-
-    if suffix == ".npy":
-        compute(output)
-        return
-    # A large text file is made from a .npy file beside it, which bounds the memory and resumes.
-    large = scheduler or math.prod(layout.shape) > _MOST_IN_MEMORY
-    values_file = output.with_name(f".{output.name}.npy") if output and large else None
-    values = compute(values_file) if values_file else None
-    try:
+    pool, separator = measure._pool(X, Y, paired=paired), "," if suffix == ".csv" else "\t"
+    large = scheduler or math.prod(layout_of(pool, condensed).shape) > _MOST_IN_MEMORY
+    if output is None or not (large or suffix == ".npy"):
         with destination(output) as file:
-            values = compute(None) if values is None else values
-            write_numbers(file, values, "," if suffix == ".csv" else "\t")
-    finally:
-        del values
-        if values_file:
-            values_file.unlink()
+            write_numbers(file, measure._matrix(pool, Options(**options), condensed), separator)
+        return
+
+    def write_text(values: NDArray[Any]) -> None:
+        with whole_file(output, locked=True) as file:
+            write_numbers(file, values, separator)
+
+    job = Options(out=output, export=None if suffix == ".npy" else write_text, **options)
+    if scheduler:
+        from ..dask import store
+
+        store(scheduler, X, Y, measure, job, condensed)
+    else:
+        measure._matrix(pool, job, condensed)

@@ -33,6 +33,7 @@ _SAVE_SECONDS = 1.0
 # Yields each block's values, and its mirror's if those are not the transpose. It may report the
 # pairs done within a block.
 Produce = Callable[[list[Block], Report], Iterable[tuple[NDArray[Any], NDArray[Any] | None]]]
+Export = Callable[[NDArray[Any]], None]
 
 
 def stream(
@@ -42,10 +43,15 @@ def stream(
     fingerprint: str | None,
     produce: Produce,
     progress: Progress,
+    export: Export | None = None,
 ) -> NDArray[Any]:
-    """Returns the file, mapped read-only. Without a fingerprint, a run starts over."""
+    """Returns the file, mapped read-only. Without a fingerprint, a run starts over.
+
+    ``export`` writes the file in another format. The draft stays until it has, and nothing is
+    returned but an empty array.
+    """
     target = os.path.realpath(path)
-    if not os.fspath(path).lower().endswith(".npy") or os.path.isdir(target):
+    if not (export or os.fspath(path).lower().endswith(".npy")) or os.path.isdir(target):
         raise ValueError(f"{os.fspath(path)}: out must name a .npy file")
     name, blocks = target + ".partial", layout.blocks()
     with _named_errors(os.fspath(path), name), _locked(name) as file:
@@ -55,6 +61,9 @@ def stream(
             keep_mode(target, name)
             draft.reserve()
             _fill(draft, blocks, produce, progress)
+            if export:
+                draft.save()
+                export(np.memmap(name, dtype, "r", len(draft.header), layout.shape))
         except BaseException as error:
             # A value that does not fit would only fail again, and block the mended command.
             if draft.done and fingerprint and not isinstance(error, ValueError | OverflowError):
@@ -65,6 +74,10 @@ def stream(
                     _release(file)
                     os.unlink(name)
             raise
+        if export:
+            _release(file)
+            os.unlink(name)
+            return np.empty(0, dtype)
         file.truncate(draft.end)
         os.fsync(file.fileno())
         _release(file)
@@ -126,7 +139,10 @@ class _Draft:
         elif record.get("job") is None or record.get("done") == 0:
             return  # nothing in it could be resumed
         elif record["job"] != self._fingerprint or size != self.end + _RECORD_BYTES:
-            cause = "is from a run with other input, another measure or another resume_key"
+            cause = (
+                "is from a run with other input, another measure, dtype or resume_key, or another "
+                "choice of cluster. Repeat that run to finish it"
+            )
         elif type(done := record.get("done")) is int and 0 < done <= n_blocks:
             self.done = done
             return
@@ -197,7 +213,7 @@ def _named_errors(path: str, draft: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        if error.errno is None or error.filename not in (None, draft):
+        if error.errno is None or error.filename not in (None, path, draft):
             raise
         kept = (
             "; the same command resumes it"

@@ -27,7 +27,12 @@ def fingerprint(parts: object, key: str | None) -> str | None:
 
 
 def _pieces(value: Any, vouched: bool) -> Iterator[Any]:
-    yield type(value).__name__.encode() if not callable(value) or is_dataclass(value) else b""
+    if callable(value) and not isinstance(value, type) and not _is_ours(type(value)):
+        if not vouched:
+            raise _Opaque
+        if not any(map(_is_ours, type(value).__mro__)):  # a kernel's subclass still has parameters
+            return
+    yield type(value).__name__.encode()
     if isinstance(value, np.ndarray):
         yield f"{value.dtype}{value.shape}".encode()
         yield np.ascontiguousarray(value).reshape(-1).view(np.uint8)
@@ -44,8 +49,9 @@ def _pieces(value: Any, vouched: bool) -> Iterator[Any]:
             yield from _pieces(item, vouched)
     elif is_dataclass(value) and not isinstance(value, type):
         yield from _pieces([getattr(value, field.name) for field in fields(value)], vouched)
-    elif callable(value) and not isinstance(value, type):
-        if not vouched:
-            raise _Opaque
     else:
         yield repr(value).encode(errors="backslashreplace")
+
+
+def _is_ours(kind: type) -> bool:
+    return kind.__module__.startswith("treekern.") and is_dataclass(kind)

@@ -37,6 +37,7 @@ class Options:
     out: Out = None
     progress: Progress = False
     resume_key: str | None = None
+    export: Callable[[NDArray[Any]], None] | None = None  # writes the path `out`, if not as .npy
 
     def __post_init__(self) -> None:
         check_workers(self.workers)
@@ -124,7 +125,9 @@ def to_file(
     path = instruction_set() if dtype.kind == "f" else None  # which decides floats' last bits
     job = fingerprint((what, pool.flat, layout, dtype.str, path, __version__), options.resume_key)
     out = os.fspath(options.out)  # type: ignore[arg-type]
-    return stream(out, layout, dtype, job, partial(produce, layout), options.progress)
+    return stream(
+        out, layout, dtype, job, partial(produce, layout), options.progress, options.export
+    )
 
 
 def compute_block(

@@ -10,10 +10,16 @@ from typing import BinaryIO
 
 
 @contextmanager
-def whole_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
-    """A file that takes its name only if the block succeeds."""
+def whole_file(path: str | os.PathLike[str], locked: bool = False) -> Iterator[BinaryIO]:
+    """A file that takes its name only if the block succeeds.
+
+    A caller that has ``locked`` out other writers also replaces the draft of a run that was killed.
+    """
     target = os.path.realpath(path)  # write through a link, as open() would
-    draft = os.path.join(os.path.dirname(target), f".treekern-{os.urandom(6).hex()}.tmp")
+    folder, name = os.path.split(target)
+    draft = os.path.join(folder, f".treekern-{name if locked else os.urandom(6).hex()}.tmp")
+    with suppress(OSError):
+        os.unlink(draft)
     try:
         with open(draft, "xb") as file:
             keep_mode(target, draft)
