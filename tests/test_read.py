@@ -113,13 +113,24 @@ def test_a_label_column_must_exist_and_hold_something(read):
 def test_newick(read):
     wanted = tk.Corpus(["{{A}{x{B;}{C}}}", "{{D}{}}"])
     assert read("[note] (A:0.1,\n ('B;',C[&x])x:2);\n(D,);\n") == wanted
+    assert read("('it''s (so)':1e-3[x[y]],b : .5{7})95:0:1;") == tk.Corpus(["{95{it's (so)}{b}}"])
     for content, cause in [
         ("(a,b);\n(a,(b);", "unbalanced"),
         ("(a,b);\n(a,b)", "';'"),
         ("(a)\n(b);", "missing"),
+        ("(a);\nA\n(b,c);", "';' missing"),
+        ("(a):1\nb:2;", "missing"),
+        ("(a);\n(a,b(c,d));", "',' missing"),
+        ("(a);\n(a:1 b:2,c:3);", "missing"),
+        ("(a);\n(a:1b:2,c:3);", "missing"),
+        ("(a);\n(a);;", "ends no tree"),
     ]:
         with pytest.raises(tk.FormatError, match=f"line 2: .*{cause}"):
             read(content, "trees.nwk")
+
+
+def test_files_that_were_joined_with_their_boms(read):
+    assert read("\ufeffa\t(S a)\n" * 2).classes == ["a", "a"]
 
 
 CLEAN = {

@@ -51,6 +51,7 @@ def read_text(
     if format is None:
         format = _recognise(text)
     check_choice("format", format, FORMATS)
+    check_choice("scheme", scheme, SCHEMES)
     if format == "conllu":
         return read_conllu(text, label, scheme)
     if format == "newick":

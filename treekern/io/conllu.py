@@ -41,7 +41,6 @@ def looks_like_conllu(text: Text) -> bool:
 
 def read_conllu(text: Text, label: str | Sequence[str] | None, scheme: str) -> Corpus:
     """One item a sentence. A sentence with several roots is a forest."""
-    check_choice("scheme", scheme, SCHEMES)
     if label is None:
         label = "deprel" if scheme == "plain" else "form"
     columns = [name.lower() for name in ([label] if isinstance(label, str) else label)]

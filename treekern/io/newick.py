@@ -8,7 +8,10 @@ from .text import Text
 
 SUFFIXES = (".nwk", ".newick", ".nw", ".nhx")
 
-_PARTS = re.compile(r"'[^']*'|\[[^\]]*\]|[;()]")  # in quotes and comments, nothing is punctuation
+_QUOTED_OR_COMMENT = re.compile(r"'(?:[^'\\]|''|\\'|\\)*'|\[(?:[^\[\]]|\[[^\[\]]*\])*\]")
+_PUNCTUATION = re.compile(r"[(),;]")
+# A name, and then lengths. The library would drop anything else without a word.
+_NODE = re.compile(r"(?:[^\s:]+\s*)?(?::\s*(?:(?:[-+.\deE]+|nan|inf)(?:\{\d+\})?\s*)?)*", re.I)
 _START = re.compile(r"\s*(?:\[[^\]]*\]\s*)*\(")
 
 
@@ -19,20 +22,38 @@ def looks_like_newick(text: Text) -> bool:
 
 def read_newick(text: Text) -> Corpus:
     """A label is the node's name, or "" if it has none. Lengths and comments are left out."""
-    trees, start, depth, closed = [], 0, 0, False
-    for part in _PARTS.finditer(text.content):
-        depth += (part[0] == "(") - (part[0] == ")")
-        if depth < 0 or (part[0] == ";" and depth):
-            raise text.error_at(part.start(), "unbalanced brackets")
-        if closed and part[0] == "(":
-            raise text.error_at(part.start(), "text after a tree; is a ';' missing?")
-        closed = part[0] != ";" and (closed or (part[0] == ")" and depth == 0))
-        if part[0] == ";":
+    bare = _QUOTED_OR_COMMENT.sub(_masked, text.content)
+    trees, start, at, depth, previous = [], 0, 0, 0, ";"
+    for part in _PUNCTUATION.finditer(bare):
+        mark, words = part[0], bare[at : part.start()].lstrip()
+        depth += (mark == "(") - (mark == ")")
+        if cause := _fault(previous, words.rstrip(), mark, depth):
+            raise text.error_at(part.start() - (len(words) if previous == ";" else 0), cause)
+        if mark == ";":
             trees.append(_tree(text, start, part.end()))
             start = part.end()
-    if text.content[start:].strip():
+        at, previous = part.end(), mark
+    if bare[start:].strip():
         raise text.error_at(len(text.content.rstrip()), "the last tree does not end in ';'")
     return Corpus(trees)
+
+
+def _masked(part: re.Match[str]) -> str:
+    """In quotes and comments, nothing is punctuation."""
+    return ("x" if part[0][0] == "'" else " ") * len(part[0])
+
+
+def _fault(previous: str, words: str, mark: str, depth: int) -> str | None:
+    """What is wrong with the words between two marks. ``depth`` counts the second."""
+    if depth < 0 or (mark == ";" and depth) or (mark == "," and not depth):
+        return "unbalanced brackets"
+    if mark == "(" and (words or previous == ")"):
+        return f"text before or after a tree; is a {';' if depth == 1 else ','!r} missing?"
+    if previous == mark == ";" and not words:
+        return "this ';' ends no tree"
+    if not _NODE.fullmatch(words):
+        return f"expected a name and a length, not {words[:40]!r}; is a ',' or ';' missing?"
+    return None
 
 
 def _tree(text: Text, start: int, end: int) -> Tree:

@@ -53,7 +53,8 @@ class Text:
     def decoded(name: str, data: bytes, encoding: str | None, others: Sequence[str] = ()) -> Text:
         """Unless ``encoding`` is given, it is Unicode or one of the format's ``others``."""
         content = _decode(name, data, encoding, others).removeprefix("\ufeff")
-        text = Text(name, content.replace("\r\n", "\n").replace("\r", "\n"))
+        content = content.replace("\r\n", "\n").replace("\r", "\n")
+        text = Text(name, content.replace("\n\ufeff", "\n"))  # joined files keep their BOMs
         if "\0" in text.content:
             cause = "this is binary data, or UTF-16 without a BOM; if so, give its encoding"
             raise text.error_at(text.content.index("\0"), cause)
