@@ -3,6 +3,7 @@ from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import lxml.etree
+import lxml.objectify
 import nltk
 import numpy as np
 import pytest
@@ -27,6 +28,31 @@ def test_ast():
     node = ast.parse("f(x, None)", mode="eval").body
     assert str(tk.from_ast(node)) == "{Call{Name{'f'}}{Name{'x'}}{Constant{None}}}"
     assert str(tk.from_ast(node, values=False)) == "{Call{Name}{Name}{Constant}}"
+
+
+PROGRAMS = [
+    *("a[1:]", "a[:1]", "a[::1]", "{**a, b: c}", "{a: b, **c}", "f(a)", "f(*a)", "f(**a)"),
+    *(
+        f"def f({x}): 0"
+        for x in ("a", "*a", "**a", "*, a", "a, /", "a=1", "*, a=1, b", "*, a, b=1")
+    ),
+    *("@a\ndef f(): 0", "def f() -> a: 0", "if a:\n x\n y", "if a:\n x\nelse:\n y"),
+    *(f"try: x\nexcept E: y\n{clause}: z" for clause in ("else", "finally")),
+]
+
+
+def test_different_programs_are_different_trees():
+    assert len({tk.from_ast(ast.parse(code).body) for code in PROGRAMS}) == len(PROGRAMS)
+
+
+@pytest.mark.parametrize("convert", [tk.from_ast, tk.from_nltk])
+def test_source_text_is_not_taken_for_a_leaf(convert):
+    with pytest.raises(TypeError, match="not str"):
+        convert("(S a)")
+
+
+def test_objectified_xml():
+    assert str(tk.from_xml(lxml.objectify.fromstring("<a><b>1</b><b/></a>"))) == '{a{b{"1"}}{b}}'
 
 
 @pytest.mark.parametrize("library", [ElementTree, lxml.etree])

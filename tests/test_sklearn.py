@@ -1,11 +1,13 @@
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 from generate import random_trees
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import neighbors
 from sklearn.base import clone
+from sklearn.compose import ColumnTransformer
 from sklearn.linear_model import RidgeClassifier
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import Pipeline
@@ -83,3 +85,14 @@ def test_kmedoids():
     assert tk.f_measure(y, model.fit_predict(X)) == tk.f_measure(y, model.predict(X)) == 1
     with pytest.raises(ValueError, match="no parameter 'decay'"):
         model.set_params(measure__decay=1)
+
+
+def test_data_frames():
+    frame = pd.DataFrame({"tree": list(map(str, X)), "other": y})
+    model = ColumnTransformer([("trees", DistanceTransformer(), ["tree"])])
+    assert_array_equal(model.set_output(transform="pandas").fit_transform(frame), tk.cdist(X, X))
+    clusters = KMedoids(2).set_output(transform="pandas").fit(frame["tree"])
+    assert_array_equal(clusters.predict(frame[["tree"]]), clusters.labels_)
+    for call in (ja.parse, tk.pdist, DistanceTransformer().fit):
+        with pytest.raises(TypeError, match="one column"):
+            call(frame)

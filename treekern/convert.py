@@ -11,12 +11,21 @@ from .tree import Forest, Tree
 
 __all__ = ["from_ast", "from_json", "from_nltk", "from_parents", "from_spacy", "from_xml"]
 
+# These fields of ast nodes get a node of their own, as their place alone would not tell them from
+# a neighbouring field: a[1:] from a[:1], say.
+_AMBIGUOUS_FIELDS = frozenset(
+    {"orelse", "finalbody", "returns", "upper", "step", "default_value"}
+    | {"posonlyargs", "vararg", "kwonlyargs", "kw_defaults", "kwarg"}
+)
+
 
 def from_nltk(tree: Any) -> Tree:
     """An ``nltk.Tree``. Its words become leaves."""
+    if not (isinstance(tree, list) and hasattr(tree, "label")):
+        raise TypeError(f"expected an nltk.Tree, not {type(tree).__name__}")
     return Tree.from_object(
         tree,
-        lambda node: node.label() if isinstance(node, list) else node,  # type: ignore[attr-defined]
+        lambda node: node.label() if isinstance(node, list) else node,
         lambda node: node if isinstance(node, list) else (),
     )
 
@@ -44,22 +53,34 @@ def from_parents(parents: Iterable[int], labels: Sequence[Hashable] | None = Non
     return roots[0] if len(roots) == 1 else Forest(roots)
 
 
-def from_ast(node: Any, values: bool = True) -> Tree:
-    """A Python ``ast`` node, labelled by type. ``values`` adds names and constants as leaves."""
+def from_ast(node: Any, values: bool = True) -> Tree | Forest:
+    """A Python ``ast`` node, labelled by type. ``values`` adds names and constants as leaves.
+
+    A list of nodes, such as a ``body``, makes a forest.
+    """
+    if isinstance(node, list):
+        return Forest([from_ast(part, values) for part in node])
+    if not hasattr(node, "_fields"):
+        raise TypeError(f"expected a node from ast.parse, not {type(node).__name__}")
 
     def children(item: Any) -> Iterator[Any]:
+        if isinstance(item, _Member):
+            yield from item.value
         for name in getattr(item, "_fields", ()):
             value = getattr(item, name, None)
             if name == "value" and type(item).__name__ in ("Constant", "MatchSingleton"):
-                yield from [repr(value)] * values
-            elif name not in ("ctx", "kind", "type_comment"):
-                for part in value if isinstance(value, list) else [value]:
-                    if hasattr(part, "_fields"):
-                        yield part
-                    elif part is not None and values:
-                        yield repr(part)
+                yield from [_Member(repr(value), ())] * values
+            elif value is not None and name not in ("ctx", "kind", "type_comment"):
+                parts = [
+                    part if hasattr(part, "_fields") else _Member(repr(part), ())
+                    for part in (value if isinstance(value, list) else [value])
+                    if values or part is None or hasattr(part, "_fields")
+                ]
+                yield from [_Member(name, parts)] if parts and name in _AMBIGUOUS_FIELDS else parts
 
-    return Tree.from_object(node, lambda n: n if isinstance(n, str) else type(n).__name__, children)
+    return Tree.from_object(
+        node, lambda n: n.key if isinstance(n, _Member) else type(n).__name__, children
+    )
 
 
 def from_xml(element: Any, text: bool = True, attributes: bool = True) -> Tree:
@@ -75,7 +96,8 @@ def from_xml(element: Any, text: bool = True, attributes: bool = True) -> Tree:
         for name, value in sorted(node.attrib.items()) if attributes else ():
             yield Tree(f"@{name}", [Tree(f'"{value}"')])
         words = node.text or ""
-        for child in [*node, None]:
+        below = node.iterchildren() if hasattr(node, "iterchildren") else node  # objectify's differ
+        for child in [*below, None]:
             if child is None or isinstance(child.tag, str):
                 if text and words.strip():
                     yield Tree(f'"{words.strip()}"')
@@ -115,5 +137,7 @@ def from_json(value: Any) -> Tree:
 
 
 class _Member:
+    """A node that the source has no object for."""
+
     def __init__(self, key: str, value: Any) -> None:
         self.key, self.value = key, value

@@ -184,8 +184,15 @@ def require_collection(value: object) -> None:
         )
     if isinstance(value, Mapping):
         raise TypeError(f"expected a list of trees, not a {type(value).__name__}; {advice(value)}")
+    require_one_axis(value)
     if isinstance(value, set | frozenset):
         raise TypeError(f"expected a list of trees, not a {type(value).__name__}")
+
+
+def require_one_axis(value: object) -> None:
+    """A DataFrame would iterate over its columns' names."""
+    if (axes := getattr(value, "ndim", 1)) != 1:
+        raise TypeError(f"expected one column, not a {type(value).__name__} with {axes} axes")
 
 
 def _unpickle(version: int, *state: Any) -> Corpus:

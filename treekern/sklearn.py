@@ -23,7 +23,12 @@ if not TYPE_CHECKING:
     require("sklearn", "sklearn")
 
 from scipy.sparse import csr_matrix
-from sklearn.base import BaseEstimator, ClusterMixin, TransformerMixin
+from sklearn.base import (
+    BaseEstimator,
+    ClassNamePrefixFeaturesOutMixin,
+    ClusterMixin,
+    TransformerMixin,
+)
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
@@ -36,7 +41,12 @@ __all__ = [
 ]
 
 
-class _OnTrees(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+def _column(X: Any) -> Any:
+    """A ``ColumnTransformer`` passes a table of one column."""
+    return np.asarray(X, object)[:, 0] if getattr(X, "shape", ())[1:] == (1,) else X
+
+
+class _OnTrees(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
     _parameter = "measure"  # the one that holds the measure
     n_jobs: int | None
 
@@ -64,10 +74,11 @@ class _OnTrees(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def fit(self, X: Iterable[Any], y: object = None) -> Any:
-        items = self._given()._reusable(X)
+        items = self._given()._reusable(_column(X))
         self.measure_ = self._given().fit(items)
         self.trees_ = self.measure_._corpus(items)
         self._finish_fit()
+        self._n_features_out = len(self.trees_)
         return self
 
     def _finish_fit(self) -> None:
@@ -75,7 +86,7 @@ class _OnTrees(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def transform(self, X: Iterable[Any]) -> Any:
         check_is_fitted(self)
-        return self._transform(self.measure_._corpus(X))
+        return self._transform(self.measure_._corpus(_column(X)))
 
     def _transform(self, trees: Any) -> Any:
         compute = gram if self._parameter == "kernel" else cdist
@@ -179,7 +190,7 @@ class KMedoids(ClusterMixin, _OnTrees):  # type: ignore[misc]
         self.cluster_centers_ = self.trees_ = self.trees_[found.medoids]
 
     def predict(self, X: Iterable[Any]) -> Int64s:
-        return np.asarray(self.transform(X).argmin(axis=1))
+        return np.asarray(np.asarray(self.transform(X)).argmin(axis=1))
 
     def score(self, X: Iterable[Any], y: object = None) -> float:
-        return -float(self.transform(X).min(axis=1).sum())
+        return -float(np.asarray(self.transform(X)).min(axis=1).sum())
