@@ -2,6 +2,7 @@
 
 import json
 import math
+import pickle
 import random
 import subprocess
 import sys
@@ -291,3 +292,17 @@ def test_install_reaches_an_unchanged_package():
     ).split()
     assert all(module.startswith("treekern.compat") for module in output[:2])
     assert float(output[2]) == pytest.approx(PublishedTEDS()(*TABLES[:2]))
+
+
+def test_apted_notices_a_patched_class(monkeypatch):
+    trees = [our_apted.helpers.Tree(name) for name in "ab"]
+    monkeypatch.setattr(our_apted.Config, "rename", lambda self, a, b: -2e-16)  # as 1 - cosine is
+    solver = our_apted.APTED(*trees)
+    assert solver.compute_edit_distance() == 0
+    assert len(pickle.loads(pickle.dumps(solver)).compute_edit_mapping()) == 1
+
+
+def test_edist_tells_equal_nodes_of_other_types_apart():
+    X = [([node], [[]]) for node in (1, 1.0, True)]
+    found = our_edist.pairwise_distances(X, X, our_edist.ted, lambda a, b: type(a) is not type(b))
+    assert found.tolist() == (1 - np.eye(3)).tolist()

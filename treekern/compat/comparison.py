@@ -22,6 +22,7 @@ from ..tree import from_postorder
 from ._bridge import ask_pairs, walk
 
 Cost = Callable[..., Any]
+ROUNDING = 1e-6  # a rename cost so far below 0 is 0: `1 - cosine` gives such values
 
 
 class Walked(NamedTuple):
@@ -107,6 +108,7 @@ class ByCallbacks(Comparison):
         add = check_costs("insert", answers[n:], b.nodes)
         total = float(remove.sum() + add.sum())
         if not table.min(initial=0) >= 0:
+            table[(table < 0) & (table >= -ROUNDING)] = 0
             check_costs("rename", np.where(table == math.inf, 0, table), first, second)
         if (most := float(table.max(initial=0))) > 2 * total + 1:  # infinity forbids a rename
             np.minimum(table, most := 2 * total + 1, out=table)

@@ -5,7 +5,7 @@ A tree is a list of nodes and a list of each node's children, numbered in any or
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -15,9 +15,9 @@ from .._core.arrays import Floats
 from ..corpus import Corpus
 from ..edit import EditDistance
 from ..pairwise import cdist
-from ..tree import from_postorder
+from ..tree import Forest, Tree, from_postorder
 from .alignment import Alignment, Tuple
-from .comparison import ByCallbacks, ByLabels, Comparison, Cost, Walked
+from .comparison import ROUNDING, ByCallbacks, ByLabels, Comparison, Cost, Walked
 
 __all__ = [
     "Alignment",
@@ -65,10 +65,9 @@ def pairwise_distances(
     Xs: Sequence[Any], Ys: Sequence[Any], dist: Cost, delta: Cost | None = None, num_jobs: int = 8
 ) -> Floats:
     """A tree edit distance runs as one parallel matrix. Any other ``dist`` goes pair by pair."""
-    if (X := _corpus(Xs, dist)) is not None and (
-        Y := X if Ys is Xs else _corpus(Ys, dist)
-    ) is not None:
-        measure = EditDistance(*_costs(delta)) if delta else None
+    X = _corpus(Xs, dist, delta)
+    if X is not None and (Y := X if Ys is Xs else _corpus(Ys, dist, delta)) is not None:
+        measure = None if delta is None else _measure(delta)
         with suppress(_Infinite):
             return cdist(X, Y, measure, workers=None if num_jobs == 8 else num_jobs)
     return np.array(pairwise_backtraces(Xs, Ys, dist, delta), float).reshape(len(Xs), len(Ys))
@@ -116,7 +115,9 @@ def _walk(nodes: Sequence[Any], adj: Sequence[Sequence[int]], *, mirrored: bool 
 def _compare(x: _Input, y: _Input, delta: Cost | None) -> Comparison:
     a, b = x[0], y[0]
     if delta is not None:
-        return ByCallbacks(a, b, (*_costs(delta)[:2], delta))
+        return ByCallbacks(
+            a, b, (lambda old: delta(old, None), lambda new: delta(None, new), delta)
+        )
     with suppress(TypeError):  # unhashable nodes
         return ByLabels(a, b, (a.nodes, b.nodes), (1, 1, 1))
     return ByCallbacks(a, b, (lambda _: 1, lambda _: 1, lambda old, new: int(old != new)))
@@ -126,19 +127,28 @@ class _Infinite(Exception):
     """A rename is forbidden, which only the route for one pair allows."""
 
 
-def _costs(delta: Cost) -> tuple[Callable[[Any], Any], Callable[[Any], Any], Cost]:
+def _measure(delta: Cost) -> EditDistance:
+    """For labels (type, node)."""
+
     def rename(old: Any, new: Any) -> Any:
-        if (cost := delta(old, new)) == np.inf:
+        if (cost := delta(old[1], new[1])) == np.inf:
             raise _Infinite
-        return cost
+        return 0 if -ROUNDING <= cost < 0 else cost
 
-    return (lambda old: delta(old, None)), (lambda new: delta(None, new)), rename
+    return EditDistance(lambda old: delta(old[1], None), lambda new: delta(None, new[1]), rename)
 
 
-def _corpus(trees: Sequence[Any], dist: Cost) -> Corpus | None:
+def _corpus(trees: Sequence[Any], dist: Cost, delta: Cost | None) -> Corpus | None:
     """None unless ``dist`` is a tree edit distance, ours or edist's, and the nodes are hashable."""
+
+    def converted(tree: Any) -> Tree | Forest:
+        nodes, sizes = _walk(*tree)[0]
+        # 1, 1.0 and True are equal, but `delta` may tell them apart.
+        labels: list[Any] = nodes if delta is None else [(type(node), node) for node in nodes]
+        return from_postorder(labels, sizes)
+
     module, name = getattr(dist, "__module__", None), getattr(dist, "__name__", None)
     if module in (__name__, "edist.ted") and name in ("ted", "standard_ted"):
         with suppress(TypeError):
-            return Corpus([from_postorder(*_walk(*tree)[0]) for tree in trees])
+            return Corpus(map(converted, trees))
     return None

@@ -11,6 +11,10 @@ from ..comparison import ByCallbacks, ByLabels, Comparison, Walked
 from .config import Config, PerEditOperationConfig
 from .helpers import ChainedValue
 
+# As they are now: a caller may patch the classes themselves.
+_COSTS, _NO_KEY = ("delete", "insert", "rename"), Config.cost_key
+_UNIT, _CONSTANT = ([getattr(c, name) for name in _COSTS] for c in (Config, PerEditOperationConfig))
+
 
 class APTED:
     def __init__(self, tree1: Any, tree2: Any, config: Any = None, spf: Any = None) -> None:
@@ -20,6 +24,9 @@ class APTED:
         self.result: Any = None
         self.mapping: list[tuple[Any, Any]] | None = None
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_comparison"}
+
     @cached_property
     def _comparison(self) -> Comparison:
         config, (a, b) = self.config, self._trees
@@ -28,7 +35,7 @@ class APTED:
             with suppress(TypeError, ValueError):  # such as unhashable names, or an infinite cost
                 return ByLabels(a, b, names, constants)
         key = getattr(config, "cost_key", None)
-        key = None if getattr(key, "__func__", None) is Config.cost_key else key
+        key = None if getattr(key, "__func__", None) is _NO_KEY else key
         return ByCallbacks(a, b, (config.delete, config.insert, config.rename), key)
 
     def compute_edit_distance(self) -> Any:
@@ -57,10 +64,7 @@ class APTED:
 
 
 def _constant_costs(config: Any) -> tuple[Any, Any, Any] | None:
-    names = ("delete", "insert", "rename")
-    methods = [getattr(getattr(config, name), "__func__", None) for name in names]
-    if methods == [getattr(Config, name) for name in names]:
+    methods = [getattr(getattr(config, name), "__func__", None) for name in _COSTS]
+    if methods == _UNIT:
         return 1, 1, 1
-    if methods == [getattr(PerEditOperationConfig, name) for name in names]:
-        return config.del_cost, config.ins_cost, config.ren_cost
-    return None
+    return (config.del_cost, config.ins_cost, config.ren_cost) if methods == _CONSTANT else None

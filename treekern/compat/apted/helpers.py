@@ -36,12 +36,21 @@ class Tree:
         return built[0]
 
 
-@dataclass(order=True, repr=False)
+@dataclass(order=True, repr=False, unsafe_hash=True)
 class ChainedValue:
     """A distance, with the mapping that gives it."""
 
     value: Any = 0
     chain: list[tuple[Any, Any]] = field(default_factory=list, compare=False)
+
+    def __add__(self, other: ChainedValue) -> ChainedValue:
+        return ChainedValue(self.value + other.value, self.chain + other.chain)
+
+    def __bool__(self) -> bool:
+        return bool(self.value)
+
+    def __int__(self) -> int:
+        return int(self.value)
 
     def __repr__(self) -> str:
         return repr(self.value)
