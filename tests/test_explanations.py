@@ -123,3 +123,10 @@ def test_kernels_without_fragments():
     for kernel in (KERNELS["printed"], tk.PartialTreeKernel(similarity=lambda a, b: 1)):
         with pytest.raises(ValueError, match="fragments"):
             tk.shared_fragments("{a}", "{a}", kernel)
+
+
+def test_a_search_for_fragments_that_would_not_end_is_refused(monkeypatch):
+    monkeypatch.setattr("treekern.fragments.partial._MOST_PLACES", 0)
+    (tree,) = random_trees(3, 1, 100, 100, "ab")
+    with pytest.raises(ValueError, match="smaller decay"):
+        tk.shared_fragments(tree, tree, tk.PartialTreeKernel(1, 1))

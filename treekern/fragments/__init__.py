@@ -40,7 +40,7 @@ def shared_fragments(
             raise ValueError(
                 "the smoothed kernel matches unequal fragments, so it has no such list"
             )
-        seeds = partial_fragments(a, b, kernel)
+        seeds = partial_fragments(a, b, kernel, top)
     elif isinstance(kernel, InformationKernel) and kernel.recursion == "printed":
         raise ValueError("the printed recursion is no sum over fragments; use recursion='exact'")
     else:

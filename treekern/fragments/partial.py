@@ -20,16 +20,21 @@ from .common import Growth, Nodes
 # mask) grow alike, and are kept together as [their summed weight, their number].
 _Places = dict[tuple[tuple[int, ...], int], list[float]]
 _Shape = tuple[tuple[int, Hashable], ...]  # (depth, label) in preorder
+_MOST_PLACES = 1_000_000  # some seconds, and some hundred MB
 
 
 def partial_fragments(
-    a: Tree | Forest, b: Tree | Forest, kernel: PartialTreeKernel
+    a: Tree | Forest, b: Tree | Forest, kernel: PartialTreeKernel, top: int | None
 ) -> Iterator[Growth]:
-    return _Search(a, b, kernel).seeds()
+    budget = math.inf if top is None else _MOST_PLACES + 200 * (len(a) + len(b) + top)
+    return _Search(a, b, kernel, budget).seeds()
 
 
 class _Search:
-    def __init__(self, a: Tree | Forest, b: Tree | Forest, kernel: PartialTreeKernel) -> None:
+    def __init__(
+        self, a: Tree | Forest, b: Tree | Forest, kernel: PartialTreeKernel, budget: float
+    ) -> None:
+        self.budget = budget
         self.nodes, self.split, self.kernel = Nodes(Forest([a, b])), len(a), kernel
         labels, children = self.nodes.labels, self.nodes.children
         edges: tuple[set[object], set[object]] = set(), set()
@@ -64,6 +69,12 @@ class _Search:
 
     def growth(self, shape: _Shape, places: tuple[_Places, _Places]) -> Growth:
         kernel, children = self.kernel, self.nodes.children
+        self.budget -= len(places[0]) + len(places[1]) + len(shape) // 8
+        if self.budget < 0:
+            raise ValueError(
+                "too many fragments weigh nearly the same to find the greatest; "
+                "use a smaller decay, mu or terminal_factor"
+            )
         closed = sum(before[0] >= after[0] for before, after in pairwise(shape))
         factor = kernel.mu ** len(shape) * kernel.decay ** (2 * closed)
         by_mask: tuple[dict[int, float], ...] = defaultdict(float), defaultdict(float)
