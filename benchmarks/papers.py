@@ -85,7 +85,7 @@ def main(data, figure="authors.png"):
     print(table(parser_scores(data)), table(clustering_scores(data)), sep="\n\n", flush=True)
     works = {
         author: [ja.parse(ja.clean(ja.read_aozora(file))) for file in files]
-        for author, files in ja.style.find_works(data / "ja/aozora").items()
+        for author, files in ja.works.find_works(data / "ja/aozora").items()
     }
     print("", table(author_tables(works, figure)), table(attribution_scores(works)), sep="\n\n")
 

@@ -23,6 +23,7 @@ def cli(tmp_path, monkeypatch, examples):
 
 def test_distance(cli):
     assert cli("distance {a{b}} {a{c}{d}}").stdout == "2\n"
+    assert cli("distance (a,b); (a,c);").stdout == "1\n"
     assert cli("distance one.trees {root} --delete 0.25").stdout == "0.25\n"
 
 

@@ -1,5 +1,8 @@
 import csv
 import json
+import os
+import shutil
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -56,6 +59,59 @@ def test_cluster_files(cli):
 )
 def test_cluster_errors(cli, options, message):
     assert message in cli("cluster", "t.csv", *options, code=1)
+
+
+@pytest.mark.parametrize(
+    ("content", "method"),
+    [
+        ("(1) 冷蔵庫が壊れた(至急)\n雨だ\n", "meaning"),
+        ("(株)山田に電話した(笑)\n(株)川田に電話した(笑)\n", "meaning"),
+        ("ｲﾇｶﾞﾊｼｯﾀ\nﾈｺｶﾞﾈﾀ\n", "meaning"),
+        ("(猫,犬);\n(猫,(犬,狼));\n", "edit distance"),
+        ("長い名前の種類\t{猫}\n種類\t{犬}\n", "edit distance"),
+        ("(S (N 猫)\n 犬が走った)\n(S 雨)\n", "edit distance"),
+    ],
+)
+def test_trees_or_sentences(cli, content, method):
+    assert f"2 items in 1 clusters, by {method}" in cli("cluster", "-", "-k", 1, input=content)
+
+
+def test_damaged_japanese_trees_are_no_sentences(cli):
+    assert "text after a tree" in cli("duplicates", "-", input="{猫{犬}} x\n{猫}\n", code=1)
+    assert "by meaning" in cli("cluster", "-", "-k", 1, "--format", "lines", input="{猫}\n")
+    assert "choose the column" in cli("duplicates", "-", input="1\t犬だ。\n2\t猫だ。\n", code=1)
+
+
+def test_search_reads_its_queries_as_it_reads_the_file(cli, tmp_path):
+    (tmp_path / "q.csv").write_text("No,TEXT\n1,\n2,犬が鳥を追う\n", encoding="utf-8")
+    (tmp_path / "q.txt").write_text("\n\n犬が鳥を追う\n", encoding="utf-8")
+    for queries in ("q.csv", "q.txt"):
+        lines = cli("search", queries, "t.csv", "--column", 2, "--header", "-k", 1).splitlines()
+        assert lines[1:] == ["3\t1\t4\t0\t犬が鳥を追う"]
+
+
+def test_style_names_the_files_that_it_leaves_out(examples, tmp_path):
+    folder = shutil.copytree(examples / "authors", tmp_path / "authors")
+    wanted = CliRunner().invoke(main, ["style", str(folder)]).stdout
+    shutil.copytree(folder / "polite", folder / "plain/.ipynb_checkpoints")
+    (folder / "loose.txt").touch()
+    (folder / "plain/work.zip").touch()
+    result = CliRunner().invoke(main, ["style", str(folder)])
+    assert result.stdout == wanted
+    assert [line[:5] for line in result.stderr.splitlines()] == ["Note:"] * 2
+
+
+def test_style_of_parses(cli, examples):
+    files = examples / "unknown_ja.txt", examples / "questions_ja.txt"
+    cli("parse", files[1], "-o", "questions_ja.cabocha")
+    assert cli("style", files[0], "questions_ja.cabocha") == cli("style", *files)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="others insist on Unicode names")
+def test_style_with_a_folder_from_a_windows_zip_file(cli, examples, tmp_path):
+    folder = shutil.copytree(examples / "authors", tmp_path / "authors")
+    (folder / "plain").rename(folder / os.fsdecode("太宰".encode("cp932")))
+    assert "\\x91" in cli("style", folder, "--plot", "map.png", "-o", "style.json")
 
 
 def test_style(cli, examples, tmp_path):

@@ -102,12 +102,24 @@ def test_tables_as_spreadsheets_save_them(read, separator, column):
         ("a,b\n1,\n", {"column": "b"}, "line 2: .*nothing in"),
         ("a,b\n1,犬,猫\n", {"column": "b"}, "line 2: .*more cells"),
         ('a,b\n1,"犬\n2,猫\n', {"column": 2}, "line 2: .*quotes"),
+        ("一覧,\nNo,内容\n1,犬\n", {}, "line 2: choose the column.*'No', '内容'"),
+        ("犬だ。,苦情\n猫か,質問\n雨だ。,苦情\n", {}, "choose the column"),
+        ("猫か。,質問\n雨だ。,苦情\n", {}, "choose the column"),
+        ("内容\n犬だ。\n猫だ。\n雨だ。\n", {}, "is '内容' a header"),
         ("a,b\n", {"column": 2, "header": True}, "no rows"),
     ],
 )
 def test_bad_tables(read, content, options, cause):
     with pytest.raises(tk.FormatError, match=cause):
         read(content, "t.csv", **options)
+
+
+@pytest.mark.parametrize("above", ["", "一覧,\n", "一覧\n,\n五月。,\n"])
+@pytest.mark.parametrize("heading", ["No,内容", ",内容"])
+def test_a_header_below_a_title_and_a_blank_answer(read, above, heading):
+    content = f"{above}{heading}\n1,{TEXTS[0]}\n2,\n3,{TEXTS[1]}\n"
+    for options in ({"column": 2, "header": True}, {"column": "内容"}):
+        assert [s.text for s in read(content, "t.csv", **options)] == [TEXTS[0], "", TEXTS[1]]
 
 
 WORK = """題名
@@ -135,6 +147,7 @@ def test_aozora(read, encoding):
 
 def test_aozora_without_a_legend_and_plain_text(read):
     assert read("題名\n作者\n\n本文だ。\n\n底本：全集\n", reader=ja.read_aozora) == "本文だ。"
+    assert read("山猫《やまねこ》だ。", reader=ja.read_aozora) == "山猫だ。"
     assert (
         read("見出し\n\n《雪国》を読む。\n", reader=ja.read_aozora) == "見出し\n\n《雪国》を読む。"
     )

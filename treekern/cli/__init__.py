@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import warnings
 from typing import Any
 
 import click
@@ -39,9 +40,12 @@ class Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
-        """Turn what the library raises for bad input into one line."""
+        """Turn what the library raises for bad input, and each warning, into one line."""
         try:
-            return super().invoke(ctx)
+            with warnings.catch_warnings():
+                warnings.filterwarnings("always", category=UserWarning, module="treekern")
+                warnings.showwarning = lambda note, *_, **__: click.echo(f"Note: {note}", err=True)
+                return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click ends quietly
         except OSError as error:

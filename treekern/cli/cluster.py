@@ -17,10 +17,10 @@ from .options import (
     case_option,
     column_option,
     header_option,
+    item_options,
     measure_options,
     output_option,
     progress_option,
-    reader_options,
     seed_option,
     workers_option,
 )
@@ -44,7 +44,7 @@ from .output import RECORD_SUFFIXES, check_output, write_json, write_table
 @header_option
 @output_option("A .csv, .tsv or .json file [text, on standard output].")
 @measure_options
-@reader_options
+@item_options
 @seed_option
 @workers_option
 @progress_option

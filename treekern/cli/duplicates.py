@@ -13,9 +13,9 @@ from .options import (
     column_option,
     edit_options,
     header_option,
+    item_options,
     output_option,
     progress_option,
-    reader_options,
     workers_option,
 )
 from .output import RECORD_SUFFIXES, check_output, write_records
@@ -30,7 +30,7 @@ from .output import RECORD_SUFFIXES, check_output, write_records
 @column_option
 @header_option
 @edit_options
-@reader_options
+@item_options
 @workers_option
 @progress_option
 def duplicates(
@@ -51,7 +51,7 @@ def duplicates(
     """
     check_output(output, RECORD_SUFFIXES, (file, other))
     first = load_items(file, reader, column=column, header=header)
-    second = load_items(other, reader, column=column, header=header) if other else first
+    second = load_items(other, reader, True, column=column, header=header) if other else first
     if first.japanese != second.japanese:
         raise ValueError(f"one of {file} and {other} holds trees, and the other Japanese text")
     measure = as_distance(choose_measure(recipe, case, second, default="A"))

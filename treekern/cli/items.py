@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import re
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from ..io import read_text
 from ..io.conllu import looks_like_conllu
+from ..io.newick import looks_like_newick
 from ..io.text import Text
 from ..measure import Measure
 from ..tree import parse
-from .options import Reader, Recipe
+from .options import SENTENCE_FORMATS, Reader, Recipe
 
-_BRACKETS = re.compile(r"\s*(?:[^\t\n]*\t)? *[({]")
-_JAPANESE = re.compile("[ぁ-ヿ一-鿿]")
+_OPENING = re.compile(r"(?:[^\t\n]*\t)?[ \t]*(?=[({])")  # up to a line's first tree
+_JAPANESE = re.compile("[ぁ-ヿ一-鿿ｦ-ﾟ]")
+_CONLLU_WORD = re.compile(r"^\d+(?:(?:\t| {2,})\S[^\t\n]*?){9}$", re.MULTILINE)
+_SAMPLE = 20_000  # characters that show what a file holds
 
 
 @dataclass(frozen=True)
@@ -29,31 +33,53 @@ class Items:
         return str(self.values[index].text if self.japanese else self.values[index])
 
 
-def load_items(path: str, reader: Reader, **table: Any) -> Items:
-    """``table`` holds the options that choose columns of Japanese text."""
-    from ..ja.files import ENCODINGS, read_entries
+def load_items(path: str, reader: Reader, second: bool = False, **table: Any) -> Items:
+    """``table`` chooses columns of Japanese text; in a ``second`` file, only if that is a table."""
+    from ..ja.files import ENCODINGS, read_entries, recognise
 
     settings = reader.reading()
     encoding = settings.pop("encoding", None)
     name, data = Text.raw(path)
     text = Text.decoded(name, data, encoding, ENCODINGS)
-    if not settings and (any(table.values()) or _is_japanese(text)):
-        entries = read_entries(text, None, **table)
-        return Items(entries.sentences, True, entries.lines, entries.groups)
-    corpus = read_text(Text.decoded(name, data, encoding), **settings)
-    return Items(corpus, False, range(1, len(corpus) + 1), corpus.classes)
+    kind = recognise(text)
+    if second and kind != "table":
+        table = {}
+    if (format := settings.get("format")) not in SENTENCE_FORMATS and (
+        settings or not (any(table.values()) or _is_japanese(text, kind))
+    ):
+        corpus = read_text(Text.decoded(name, data, encoding), **settings)
+        return Items(corpus, False, range(1, len(corpus) + 1), corpus.classes)
+
+    entries = read_entries(text, format, **table)
+    kept = [k for k, sentence in enumerate(entries.sentences) if sentence.chunks]
+    if blank := len(entries.sentences) - len(kept):
+        warnings.warn(f"{name}: left out {blank} row(s) with no text", stacklevel=1)
+    groups = entries.groups and [entries.groups[k] for k in kept]
+    return Items(
+        [entries.sentences[k] for k in kept], True, [entries.lines[k] for k in kept], groups
+    )
 
 
-def _is_japanese(text: Text) -> bool:
-    if not _JAPANESE.search(text.content):
+def _is_japanese(text: Text, kind: str) -> bool:
+    """Trees may have Japanese labels, and sentences may hold brackets."""
+    if not _JAPANESE.search(text.content) or looks_like_newick(text):
         return False
-    if looks_like_conllu(text):
+    sample = text.content[:_SAMPLE]
+    if kind == "conllu" or (looks_like_conllu(text) and _CONLLU_WORD.search(sample)):
         return "BunsetuBILabel=" in text.content
-    if not (start := _BRACKETS.match(text.content)):
+    if kind in ("cabocha", "knp"):
         return True
-    # A sentence may start with a bracket, but a tree also ends with one.
-    line = text.content[start.end() - 1 :].partition("\n")[0].rstrip()
-    return line.count("(") == line.count(")") and not line.endswith((")", "}"))
+    inside = outside = depth = 0
+    for line in sample.split("\n"):
+        opening = None if depth else _OPENING.match(line)
+        if not (depth or opening):
+            outside += len(line)
+            continue
+        for character in line[opening.end() if opening else 0 :]:
+            depth += character in "({"
+            inside, outside = inside + (depth > 0), outside + (depth == 0)
+            depth = max(0, depth - (character in ")}"))
+    return outside > inside
 
 
 def given_items(texts: Sequence[str], japanese: bool) -> Items:

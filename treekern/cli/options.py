@@ -14,6 +14,8 @@ import click
 from ..corpus import Corpus
 from ..edit import EditDistance
 from ..io import FORMATS, SCHEMES, read
+from ..io.newick import read_newick
+from ..io.text import Text
 from ..kernels import InformationKernel, Kernel, PartialTreeKernel, SubsetTreeKernel, SubtreeKernel
 from ..tree import Forest, Tree, parse
 
@@ -45,9 +47,12 @@ class Reader:
 
     def tree(self, argument: str) -> Tree | Forest:
         """A tree in brackets, or the only tree of a file."""
-        if argument.lstrip().startswith(("{", "(")):
+        if not argument.lstrip().startswith(("{", "(")):
+            corpus = self.file(argument)
+        elif argument.rstrip().endswith(";"):
+            corpus = read_newick(Text(argument, argument))
+        else:
             return parse(argument)
-        corpus = self.file(argument)
         if len(corpus) != 1:
             raise ValueError(
                 f"{argument} holds {len(corpus)} trees; use `treekern matrix` for many"
@@ -105,19 +110,25 @@ def _number(help: str) -> dict[str, Any]:
     return {"type": float, "metavar": "X", "help": help}
 
 
-reader_options = gathered(
-    "reader",
-    Reader,
-    format=_choice(FORMATS, "The file format, if not the one that the content shows."),
-    label={"metavar": "COLUMNS", "help": "CoNLL-U: the label column, or several: upos,deprel."},
-    scheme=_choice(SCHEMES, "CoNLL-U: a node a word (default), relation-centred or word-centred."),
-    encoding={"metavar": "NAME", "help": "The text encoding, if it is not recognised."},
-)
+def _reader_options(formats: Iterable[str]) -> Decorator:
+    return gathered(
+        "reader",
+        Reader,
+        format=_choice(formats, "The file format, if not the one that the content shows."),
+        label={"metavar": "COLUMNS", "help": "CoNLL-U: the label column, or several: upos,deprel."},
+        scheme=_choice(SCHEMES, "CoNLL-U: a node a word (default), relation- or word-centred."),
+        encoding={"metavar": "NAME", "help": "The text encoding, if it is not recognised."},
+    )
+
+
+SENTENCE_FORMATS = ("lines", "table", "cabocha", "knp")
+reader_options = _reader_options(FORMATS)
+item_options = _reader_options([*FORMATS, *SENTENCE_FORMATS])
 
 column_option = click.option(
     "--column", metavar="NAME|N", help="A table's column of text, by name or by number from 1."
 )
-header_option = click.option("--header", is_flag=True, help="Skip a table's first row.")
+header_option = click.option("--header", is_flag=True, help="A table has a header row.")
 encoding_option = click.option(
     "--encoding", metavar="NAME", help="The text encoding, if it is not recognised."
 )

@@ -66,7 +66,10 @@ def write_records(path: Path | None, header: Sequence[str], rows: Iterable[Seque
 
 def write_json(path: Path | None, value: object) -> None:
     with destination(path) as file:
-        file.write(json.dumps(value, ensure_ascii=False, indent=1).encode() + b"\n")
+        file.write(
+            json.dumps(value, ensure_ascii=False, indent=1).encode(errors="backslashreplace")
+            + b"\n"
+        )
 
 
 def number(value: float) -> str:

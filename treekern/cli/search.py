@@ -11,10 +11,10 @@ from .options import (
     case_option,
     column_option,
     header_option,
+    item_options,
     measure_options,
     output_option,
     progress_option,
-    reader_options,
     workers_option,
 )
 from .output import RECORD_SUFFIXES, check_output, write_records
@@ -30,7 +30,7 @@ from .output import RECORD_SUFFIXES, check_output, write_records
 @column_option
 @header_option
 @measure_options
-@reader_options
+@item_options
 @workers_option
 @progress_option
 def search(
@@ -53,11 +53,12 @@ def search(
     check_output(output, RECORD_SUFFIXES, (queries, file))
     if queries is None or bool(query) == (file is not None):
         raise ValueError("give QUERIES and FILE, or FILE and --query")
-    items = load_items(file or queries, reader, column=column, header=header)
+    table: dict[str, Any] = {"column": column, "header": header}
+    items = load_items(file or queries, reader, **table)
     if query:
         asked = given_items(query, items.japanese)
     else:
-        asked = items if queries == file else load_items(queries, reader)
+        asked = items if queries == file else load_items(queries, reader, True, **table)
     if asked.japanese != items.japanese:
         raise ValueError(f"one of {queries} and {file} holds trees, and the other Japanese text")
     measure = choose_measure(recipe, case, items)

@@ -69,6 +69,7 @@ def style(
     PATHS is a folder with one sub-folder of .txt files for each author, or one path for each.
     """
     from .. import ja
+    from ..ja.works import read_work
 
     suffix = check_output(output, (".csv", ".tsv", ".json"), [probabilities])
     if plot_suffix := check_output(plot, (".png", ".svg", ".pdf"), ()):
@@ -78,7 +79,7 @@ def style(
     arcs = (
         ja.ArcProbabilities.load(probabilities) if probabilities else ja.ArcProbabilities.default()
     )
-    unknowns = {name: ja.read_aozora(name, encoding) for name in unknown}
+    unknowns = {name: read_work(name, encoding) for name in unknown}
     authors = ja.read_authors(*paths, encoding=encoding)
     if len(authors) < 2:
         raise ValueError(f"{paths[0]} gives one author; make a sub-folder for each, or add a path")

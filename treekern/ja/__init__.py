@@ -13,7 +13,8 @@ from .parser import parse
 from .reduction import clean, reduce
 from .sentence import Chunk, Morpheme, Sentence
 from .splitting import split_sentences
-from .style import AuthorTable, compare_authors, read_authors
+from .style import AuthorTable, compare_authors
+from .works import read_authors
 
 __all__ = [
     "ArcProbabilities",

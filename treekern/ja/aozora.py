@@ -16,6 +16,7 @@ _LEGEND = re.compile(
 _TITLE = re.compile(r"\s*(?:[^\n。]*[^\s。][ \t\u3000]*\n){1,6}[ \t\u3000]*\n")
 _NOTE = re.compile(r"(※［|［)＃((?:(?!［＃)[^］\n])*)］")  # the innermost, as notes may quote notes
 _RUBY = re.compile(r"《[^》\n]*》|｜")
+_READING = re.compile(r"[一-鿿々]《[ぁ-ゖ]+》")  # shows the notation in an excerpt
 _JIS = re.compile(r"(?:^|[、準])([12])-(\d\d?)-(\d\d?)(?:、|$)")
 _UNICODE = re.compile(r"U\+([0-9A-Fa-f]{4,6})")
 _SMALL_KANA = re.compile(r"小書き[平片]仮名(.)")
@@ -28,9 +29,12 @@ def read_aozora(path: str | os.PathLike[str], encoding: str | None = None) -> st
 
     A gaiji becomes its character where the note gives a code, and otherwise 〓.
     """
-    text = Text.load(path, encoding, ENCODINGS).content
+    return plain_text(Text.load(path, encoding, ENCODINGS).content)
+
+
+def plain_text(text: str) -> str:
     colophon, legend = _COLOPHON.search(text), _LEGEND.search(text, 0, 10_000)
-    if not (colophon or legend or "［＃" in text):
+    if not (colophon or legend or "［＃" in text or _READING.search(text)):
         return text.strip("\n")
     title = legend or (_TITLE.match(text) if colophon else None)
     text = text[title.end() if title else 0 : colophon.start() if colophon else None]

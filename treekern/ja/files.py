@@ -15,8 +15,8 @@ from .sentence import Sentence
 from .universal import read_universal
 
 ENCODINGS = ("cp932", "euc_jp")
-_PARSED = {"cabocha": cabocha.read_cabocha, "knp": knp.read_knp, "conllu": read_universal}
-FORMATS = ("lines", "table", *_PARSED)
+PARSED = {"cabocha": cabocha.read_cabocha, "knp": knp.read_knp, "conllu": read_universal}
+FORMATS = ("lines", "table", *PARSED)
 
 
 @dataclass(frozen=True)
@@ -34,14 +34,17 @@ def read(
     header: bool = False,
     encoding: str | None = None,
 ) -> list[Sentence]:
-    """One ``Sentence`` for each line, row or parsed record of a file. Blank ones are skipped.
+    """One ``Sentence`` for each line, row or parsed record of a file.
+
+    Blank lines and rows are skipped. A row that lacks only its text gives a ``Sentence`` with no
+    chunks, so that the result lines up with the other columns.
 
     format
         ``"lines"``, ``"table"`` (CSV or TSV), ``"cabocha"``, ``"knp"`` or ``"conllu"``.
         By default the name and the content tell.
     column, header
         A table's column of text, by name or by number from 1. With a number, ``header`` skips the
-        first row.
+        header row, and any title above it.
     """
     return read_entries(
         Text.load(path, encoding, ENCODINGS), format, column, None, header
@@ -56,10 +59,10 @@ def read_entries(
     header: bool = False,
 ) -> Entries:
     tabular = column is not None or groups is not None or header
-    format = format or ("table" if tabular else _recognise(text))
+    format = format or ("table" if tabular else recognise(text))
     check_choice("format", format, FORMATS)
-    if format in _PARSED:
-        if not (records := _PARSED[format](text)):
+    if format in PARSED:
+        if not (records := PARSED[format](text)):
             raise text.error(1, "the file holds no sentence")
         return Entries([sentence for _, sentence in records], [line for line, _ in records])
     if format == "table":
@@ -74,7 +77,7 @@ def read_entries(
     )
 
 
-def _recognise(text: Text) -> str:
+def recognise(text: Text) -> str:
     if text.suffix == ".knp" or knp.START.match(text.content):
         return "knp"
     if text.suffix == ".cabocha" or cabocha.START.match(text.content):

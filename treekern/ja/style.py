@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -14,7 +12,6 @@ from .._core.arrays import Floats
 from ..corpus import Corpus
 from ..kernels import InformationKernel
 from ..pairwise import document_gram, paired
-from .aozora import read_aozora
 from .arcs import ArcProbabilities, style_trees
 from .parser import parse
 from .reduction import clean
@@ -36,42 +33,6 @@ class AuthorTable:
 
 def sentences_of(writing: Writing) -> list[Sentence]:
     return parse(clean(writing) if isinstance(writing, str) else writing)
-
-
-def find_works(*paths: str | os.PathLike[str]) -> dict[str, list[Path]]:
-    """Each author's text files. See ``read_authors``."""
-
-    def visible(entries: Iterable[Path]) -> list[Path]:
-        return sorted(entry for entry in entries if not entry.name.startswith((".", "__MACOSX")))
-
-    def texts(entries: Iterable[Path]) -> list[Path]:
-        return [e for e in visible(entries) if e.name.lower().endswith((".txt", ".txt.gz"))]
-
-    authors = [Path(path) for path in paths]
-    if len(authors) == 1 and authors[0].is_dir():
-        entries = visible(authors[0].iterdir())
-        authors = [entry for entry in entries if entry.is_dir()] or texts(entries) or authors
-    works: dict[str, list[Path]] = {}
-    for path in authors:
-        name = path.resolve().name if path.is_dir() else Path(path.name.removesuffix(".gz")).stem
-        name = str(path) if name in works else name
-        works[name] = texts(path.rglob("*")) if path.is_dir() else [path]
-        if not works[name]:
-            raise ValueError(f"{path} holds no .txt file")
-    return works
-
-
-def read_authors(
-    *paths: str | os.PathLike[str], encoding: str | None = None
-) -> dict[str, list[Sentence]]:
-    """The cleaned and parsed sentences of each author, from Aozora Bunko's or plain .txt files.
-
-    Give one folder with a sub-folder (or else a file) for each author, or one path for each.
-    """
-    return {
-        author: parse([text for file in files for text in clean(read_aozora(file, encoding))])
-        for author, files in find_works(*paths).items()
-    }
 
 
 def compare_authors(

@@ -1,0 +1,77 @@
+"""Finds each author's files in a folder, and reads their sentences."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from pathlib import Path
+
+from ..io.text import Text
+from .aozora import plain_text
+from .files import ENCODINGS, PARSED, read_entries, recognise
+from .parser import parse
+from .reduction import clean
+from .sentence import Sentence
+
+_TEXTS = (".txt",)
+
+
+def find_works(*paths: str | os.PathLike[str]) -> dict[str, list[Path]]:
+    """Each author's files. See ``read_authors``."""
+    authors, left_out = [Path(path) for path in paths], list[Path]()
+    if len(authors) == 1 and authors[0].is_dir():
+        entries = _visible(authors[0], "*")
+        folders = [entry for entry in entries if entry.is_dir()]
+        left_out = _ending(entries, _TEXTS) if folders else []
+        authors = folders or _readable(entries) or authors
+    works: dict[str, list[Path]] = {}
+    for path in authors:
+        name = path.resolve().name if path.is_dir() else Path(path.name.removesuffix(".gz")).stem
+        # A name that is not UTF-8, as from a Windows zip file, could be neither drawn nor saved.
+        name = os.fsencode(path if name in works else name).decode(errors="backslashreplace")
+        entries = _visible(path, "**/*") if path.is_dir() else []
+        works[name] = _readable(entries) if path.is_dir() else [path]
+        left_out += _ending(entries, (".zip",))
+        if not works[name]:
+            raise ValueError(f"{path} holds no .txt file; unpack any .zip files first")
+    for path in left_out:
+        cause = "unpack it" if path.suffix.lower() == ".zip" else "it is in no author's folder"
+        warnings.warn(f"{path} was not read: {cause}", stacklevel=2)
+    return works
+
+
+def _visible(folder: Path, pattern: str) -> list[Path]:
+    def hidden(entry: Path) -> bool:
+        return any(part.startswith((".", "__MACOSX")) for part in entry.relative_to(folder).parts)
+
+    return sorted(entry for entry in folder.glob(pattern) if not hidden(entry))
+
+
+def _ending(entries: list[Path], suffixes: tuple[str, ...]) -> list[Path]:
+    return [e for e in entries if e.name.lower().removesuffix(".gz").endswith(suffixes)]
+
+
+def _readable(entries: list[Path]) -> list[Path]:
+    """Parses beside texts are most likely of those texts, and must not count twice."""
+    return _ending(entries, _TEXTS) or _ending(entries, tuple(f".{name}" for name in PARSED))
+
+
+def read_work(path: str | os.PathLike[str], encoding: str | None = None) -> list[Sentence]:
+    """The sentences of Aozora Bunko's or a plain text file, or of another parser's output."""
+    text = Text.load(path, encoding, ENCODINGS)
+    if (format := recognise(text)) in PARSED:
+        return read_entries(text, format).sentences
+    return parse(clean(plain_text(text.content)))
+
+
+def read_authors(
+    *paths: str | os.PathLike[str], encoding: str | None = None
+) -> dict[str, list[Sentence]]:
+    """The cleaned and parsed sentences of each author, from .txt files or parses.
+
+    Give one folder with a sub-folder (or else a file) for each author, or one path for each.
+    """
+    return {
+        author: [sentence for file in files for sentence in read_work(file, encoding)]
+        for author, files in find_works(*paths).items()
+    }
