@@ -266,3 +266,14 @@ def test_exact_matching_is_the_plain_kernel():
 def test_bad_similarities(similarity):
     with pytest.raises(ValueError, match=r"symmetric|finite"):
         tk.gram(["{a{b}}"], kernel=tk.PartialTreeKernel(similarity=similarity))
+
+
+@pytest.mark.parametrize("name", KERNELS)
+def test_a_triangle_of_many_columns_skips_only_what_it_does_not_need(name):
+    def weighted(tree):
+        return tk.Tree(tree.label, map(weighted, tree.children), weight=len(tree) % 3)
+
+    X = tk.Corpus(map(weighted, random_trees(7, 300, 1, 9, "ab")))
+    i, j = np.random.default_rng(0).integers(len(X), size=(2, 150))
+    wanted = [kernel_value(KERNELS[name], X[a], X[b]) for a, b in zip(i, j, strict=True)]
+    np.testing.assert_allclose(tk.gram(X, kernel=KERNELS[name])[i, j], wanted, rtol=1e-12)

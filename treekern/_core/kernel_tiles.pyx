@@ -3,11 +3,12 @@
 cimport cython
 from libc.float cimport DBL_MAX
 from libc.math cimport fabs
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.string cimport memcpy
 from libcpp.algorithm cimport lower_bound
 from libcpp.vector cimport vector
 
-from .postings cimport KeyedNodes, Postings
+from .postings cimport KeyedNodes, Postings, slots_needed
 from .recursions cimport (
     COUNT, INFORMATION, PARTIAL, PRINTED, Done, Parameters, Visit,
     count_fragments, count_partial, weigh_as_printed, weigh_fragments,
@@ -66,6 +67,7 @@ cdef class KernelWorker(Worker):
     cdef bint keeps_squares, normalized
     cdef Py_ssize_t indexed                # the first column of the band in the index
     cdef Py_ssize_t n_columns
+    cdef int32_t needed                    # columns, by the current row
     cdef bint tiny_columns, wide_weighed
     cdef double[:, ::1] plain              # [Part, entry]
     cdef Wide[:, ::1] widened
@@ -136,6 +138,7 @@ cdef class KernelWorker(Worker):
     ) except -1 nogil:
         """Fill values[at:at + n]."""
         cdef int64_t c, document = self.rows[row]
+        self.needed = <int32_t>n
         cdef bint in_range = not (self.tiny_columns or self.has_tiny_scale(document))
         if in_range:
             while not sum_row(self, document, self.plain, self.plain_stack):
@@ -158,12 +161,17 @@ cdef class KernelWorker(Worker):
         return 0
 
     cdef bint sums_are_finite(self) noexcept nogil:
-        cdef int32_t group, slot
-        cdef bint finite = True
+        """Adding 1 to an exponent carries into the sign only for infinity and NaN."""
+        cdef int32_t group
+        cdef Py_ssize_t b
+        cdef uint64_t bits, signs = 0
+        cdef const double* sums
         for group in self.touched:
-            for slot in range(self.index.group_start[group], self.index.group_start[group + 1]):
-                finite &= self.plain[<int>SUMS, slot] <= DBL_MAX
-        return finite
+            sums = &self.plain[<int>SUMS, self.index.group_start[group]]
+            for b in range(slots_needed(self.index, group, self.needed)):
+                memcpy(&bits, sums + b, sizeof(bits))
+                signs |= (bits + (<uint64_t>1 << 52)) ^ bits
+        return not signs >> 63
 
     cdef int compute_wide_row(self, int64_t document, Py_ssize_t n, double* values) except -1 nogil:
         cdef Py_ssize_t c
@@ -255,10 +263,13 @@ cdef int add_item(
         visit.group = -1
         if worker.nodes.keys[node] >= 0:
             visit.group = worker.index.group_ids.find(worker.nodes.keys[node])
-        length = -1
+        length, visit.size = -1, 0
         if visit.group >= 0:
+            visit.size = slots_needed(worker.index, visit.group, worker.needed)
+        if visit.size == 0:
+            visit.group = -1
+        else:
             slots = worker.index.group_start[visit.group]
-            visit.size = worker.index.group_start[visit.group + 1] - slots
             length = visit.size * (2 if worker.kernel.recursion == INFORMATION else 1)
             visit.at = top + 1
             if visit.at + length > stack.shape[0]:
@@ -280,7 +291,7 @@ cdef int add_item(
                     stack[base + 1 + b] = stack[visit.at + b]
         top = base + 1 + length
         worker.done.resize(first_child)
-        worker.done.push_back(Done(visit.group, base + 1))
+        worker.done.push_back(Done(visit.group, visit.size, base + 1))
     return 1
 
 

@@ -1,5 +1,6 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libcpp.algorithm cimport lower_bound
 
 
 cdef extern from "id_map.hpp" namespace "treekern" nogil:
@@ -42,13 +43,14 @@ cdef class Postings:
     cdef int32_t[::1] group_start     # per group: its first slot; then the end
     cdef int32_t[::1] group_anchor    # per group: anchor + j names its j-th child position
     cdef double[::1] root_bits        # per slot
+    cdef int32_t[::1] slot_column     # per slot: no earlier column holds it; rises in a group
     cdef int32_t[::1] slot_label
     cdef uint8_t[::1] preterminal     # per slot: all its children are leaves
     cdef int32_t[::1] child_start     # per slot: its first entry in child_slot; then the end
     cdef int32_t[::1] child_slot      # -1 for a child that is not indexed
 
     # A list holds the subtrees of one group that have a child of another group at one position
-    # (at any position, if partial).
+    # (at any position, if partial), in the order of their ranks.
     cdef int32_t[::1] list_start      # per list: its first edge; then the end
     cdef int32_t[::1] edge_parent     # per edge: a rank in the parents' group
     cdef int32_t[::1] edge_child      # per edge: a rank in the children's group
@@ -60,12 +62,22 @@ cdef class Postings:
 
     cdef int32_t[::1] node_subtree, subtree_group, subtree_slot, slot_example
     cdef int32_t[::1] latest, arrival, found_parent, found_child
-    cdef int64_t[::1] example_node
+    cdef int64_t[::1] example_node, sort_keys
 
     cdef int build(self, const int64_t* columns, Py_ssize_t n_columns) except -1 nogil
     cdef void find_subtrees(self, const int64_t* columns, Py_ssize_t n_columns) noexcept nogil
+    cdef void order_by_arity(self) noexcept nogil
     cdef void list_edges(self) noexcept nogil
     cdef void list_postings(self, const int64_t* columns, Py_ssize_t n_columns) noexcept nogil
+
+
+cdef inline int32_t slots_needed(Postings index, int32_t group, int32_t n_columns) noexcept nogil:
+    """How many of a group's slots cover the band's first columns, and so their children too."""
+    cdef const int32_t* first = &index.slot_column[index.group_start[group]]
+    cdef int32_t size = index.group_start[group + 1] - index.group_start[group]
+    if first[size - 1] < n_columns:
+        return size
+    return lower_bound(first, first + size, n_columns) - first
 
 
 cdef inline int32_t find_list(

@@ -6,8 +6,12 @@ those that the edge lists name. The postings then spread the results over the co
 
 cimport cython
 from libc.stdint cimport int32_t, int64_t
+from libcpp.algorithm cimport sort
 
 import numpy as np
+
+cdef enum:
+    RUN = 128  # columns
 
 
 @cython.final
@@ -33,9 +37,9 @@ cdef class Postings:
             self.child_slot, self.list_start, self.edge_parent, self.edge_child,
             self.posting_start, self.posting_column, self.posting_slot, self.node_posting,
             self.node_subtree, self.subtree_group, self.subtree_slot, self.slot_example,
-            self.latest, self.arrival, self.found_parent, self.found_child,
-        ) = np.empty((20, room), np.int32)
-        self.example_node = np.empty(room, np.int64)
+            self.latest, self.arrival, self.found_parent, self.found_child, self.slot_column,
+        ) = np.empty((21, room), np.int32)
+        self.example_node, self.sort_keys = np.empty((2, room), np.int64)
         self.root_bits = np.empty(room)
         self.preterminal = np.empty(room, np.uint8)
 
@@ -48,6 +52,8 @@ cdef class Postings:
         self.subtree_ids.reset(n)
         self.list_ids.reset(n)
         self.find_subtrees(columns, n_columns)
+        if self.nodes.partial and n_columns >= RUN:
+            self.order_by_arity()
         self.list_edges()
         self.list_postings(columns, n_columns)
         return 0
@@ -66,6 +72,7 @@ cdef class Postings:
                     self.subtree_group[subtree] = self.group_ids.add(self.nodes.keys[node])
                     self.example_node[subtree] = node
                     self.latest[subtree] = at
+                    self.arrival[subtree] = <int32_t>c
                     self.n_slots += 1
                 self.node_subtree[at] = subtree
                 at += 1
@@ -75,7 +82,24 @@ cdef class Postings:
         )
         for subtree in range(self.n_slots):
             slot = self.subtree_slot[subtree]
-            self.slot_example[slot] = subtree
+            self.slot_example[slot], self.slot_column[slot] = subtree, self.arrival[subtree]
+
+    cdef void order_by_arity(self) noexcept nogil:
+        """Sort a group's slots from each run of columns, so that loops over children end alike."""
+        cdef int32_t group, slot, subtree
+        cdef int64_t key
+        cdef int64_t* keys = &self.sort_keys[0]
+        for slot in range(self.n_slots):
+            subtree = self.slot_example[slot]
+            key = min(self.nodes.arities[self.example_node[subtree]], 255)
+            key += self.slot_column[slot] // RUN * 256
+            keys[slot] = key << 32 | subtree
+            self.slot_column[slot] -= self.slot_column[slot] % RUN
+        for group in range(self.n_groups):
+            sort(keys + self.group_start[group], keys + self.group_start[group + 1])
+        for slot in range(self.n_slots):
+            subtree = <int32_t>keys[slot]
+            self.slot_example[slot], self.subtree_slot[subtree] = subtree, slot
 
     cdef void list_edges(self) noexcept nogil:
         cdef int32_t group, slot, rank, j, child, at, edges, arity = 0, n_edges = 0, n_anchors = 0

@@ -21,12 +21,13 @@ cdef struct Parameters:
 cdef struct Done:
     # A row subtree whose parent is still to come.
     int32_t group  # or -1
+    int32_t size   # as in Visit
     int64_t at     # where its values start on the stack
 
 
 cdef struct Visit:
     # The row node being computed.
-    int32_t group, size  # size: subtrees in the group
+    int32_t group, size  # size: the group's first subtrees, which are all that the row needs
     int32_t arity
     const Done* children
     int64_t at           # where its values go on the stack

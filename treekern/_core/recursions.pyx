@@ -15,7 +15,7 @@ cdef void count_fragments(
     Postings index, const Parameters* kernel, const Visit* node, real[::1] stack
 ) noexcept nogil:
     """D(a, b) = L prod_j (1 + D(a_j, b_j)). ST has no 1, and its groups match in every child."""
-    cdef int64_t b, edge, child, d = node.at
+    cdef int64_t b, edge, child, d = node.at, size = node.size
     cdef int32_t j, edges
     cdef real decay, may_stop
     assign(&decay, kernel.decay)
@@ -28,7 +28,10 @@ cdef void count_fragments(
             continue
         child = node.children[j].at
         for edge in range(index.list_start[edges], index.list_start[edges + 1]):
-            b = d + index.edge_parent[edge]
+            b = index.edge_parent[edge]
+            if b >= size:
+                break
+            b += d
             stack[b] = times(stack[b], plus(may_stop, stack[child + index.edge_child[edge]]))
 
 
@@ -41,7 +44,7 @@ cdef void weigh_fragments(
     """
     cdef int64_t b, edge, child, child_size, phi = node.at, d = node.at + node.size
     cdef int64_t slots = index.group_start[node.group]
-    cdef int32_t j, edges, group
+    cdef int32_t j, edges
     cdef real decay, may_stop, own_bits, bits, choices
     assign(&decay, kernel.decay)
     assign(&may_stop, kernel.may_stop)
@@ -51,13 +54,14 @@ cdef void weigh_fragments(
         stack[phi + b] = times(own_bits, bits)
         stack[d + b] = decay
     for j in range(node.arity):
-        group = node.children[j].group
-        edges = find_list(index, node.group, j, group)
+        edges = find_list(index, node.group, j, node.children[j].group)
         if edges < 0:
             continue
-        child_size = index.group_start[group + 1] - index.group_start[group]
+        child_size = node.children[j].size
         for edge in range(index.list_start[edges], index.list_start[edges + 1]):
             b = index.edge_parent[edge]
+            if b >= node.size:
+                break
             child = node.children[j].at + index.edge_child[edge]
             choices = plus(may_stop, stack[child + child_size])
             stack[phi + b] = plus(times(stack[phi + b], choices), times(stack[d + b], stack[child]))
@@ -84,6 +88,8 @@ cdef void weigh_as_printed(
             continue
         child = node.children[j].at
         for edge in range(index.list_start[edges], index.list_start[edges + 1]):
+            if index.edge_parent[edge] >= node.size:
+                break
             b = phi + index.edge_parent[edge]
             stack[b] = plus(stack[b], times(child_factor, stack[child + index.edge_child[edge]]))
 
@@ -110,9 +116,14 @@ cdef void count_partial(
     assign(&terminal, kernel.terminal_factor)
     inner = times(mu, times(decay, decay))
     terminal = times(inner, terminal)
-    for b in range(node.size):
-        leaf = node.arity == 0 or index.child_start[slots + b] == index.child_start[slots + b + 1]
-        stack[d + b] = terminal if leaf else inner
+    if node.arity == 0 or kernel.terminal_factor == 1:
+        for b in range(node.size):
+            stack[d + b] = terminal
+    else:
+        for b in range(node.size):
+            leaf = index.child_start[slots + b] == index.child_start[slots + b + 1]
+            stack[d + b] = terminal if leaf else inner
+    for b in range(node.size if node.arity else 0):
         last_row[b] = -1
 
     for i in range(node.arity):
@@ -122,9 +133,11 @@ cdef void count_partial(
             continue
         child = node.children[i].at
         child_slots = index.group_start[group]
-        child_size = index.group_start[group + 1] - child_slots
+        child_size = node.children[i].size
         for edge in range(index.list_start[edges], index.list_start[edges + 1]):
             b = index.edge_parent[edge]
+            if b >= node.size:
+                break
             if node.similar and node.similar[index.slot_label[slots + b]] == 0:
                 continue
             fade = powers[i - last_row[b] - 1] if last_row[b] >= 0 else zero
