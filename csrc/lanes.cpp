@@ -15,6 +15,8 @@ constexpr size_t kBlockRows = 128;
 constexpr int32_t kMostColumnNodes = 1500;
 constexpr double kMostNesting = 24;
 constexpr double kLeastWorkAlone = 300;
+// Mean subforests of the columns, past which 64-byte vectors outgrow the cache and 32 are quicker.
+constexpr double kMostForWidest = 500;
 constexpr double kMostSubforests = 1 << 20;
 constexpr size_t kMostSlotBytes = size_t{1} << 28;
 
@@ -58,6 +60,9 @@ bool better_alone(const Item& column) {
 bool has_vectors(int vector_bytes) { return find_sweep(vector_bytes) != nullptr; }
 
 void LaneTile::set_columns(const Item* columns, size_t n_columns, int vector_bytes) {
+  double subforests = 0;
+  for (size_t k = 0; k < n_columns; ++k) subforests += columns[k].subforests;
+  if (subforests > kMostForWidest * n_columns) vector_bytes = std::min(vector_bytes, 32);
   vector_bytes_ = vector_bytes;
   n_columns_ = n_columns;
   packs_.clear();
