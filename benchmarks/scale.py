@@ -1,6 +1,6 @@
 """The long runs, each in a process of its own so that its memory can be read (on Linux).
 
-Usage: python benchmarks/scale.py join|disk|dask
+Usage: python benchmarks/scale.py pair|join|disk|dask
 """
 
 import re
@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-from workloads import random_corpus
+from workloads import random_corpus, shape
 
 import treekern as tk
 
@@ -43,7 +43,7 @@ def watched(name):
     peaks, done, start = [], threading.Event(), time.perf_counter()
 
     def watch():
-        while not done.wait(0.05):
+        while not done.wait(0.01):
             peaks.append(
                 int(re.search(r"RssAnon:\s*(\d+)", Path("/proc/self/status").read_text())[1])
             )
@@ -51,7 +51,14 @@ def watched(name):
     threading.Thread(target=watch, daemon=True).start()
     yield
     done.set()
-    print(f"{name}: {time.perf_counter() - start:.1f} s, {max(peaks) * 1024 / 1e6:,.0f} MB")
+    print(f"{name}: {time.perf_counter() - start:.3g} s, {max(peaks) * 1024 / 1e6:,.0f} MB")
+
+
+def pair():
+    a, b = shape("similar", 100_000)
+    with watched("two trees of 100,000 nodes"):
+        distance = tk.distance(a, b)
+    print(f"{distance:g} edits apart")
 
 
 def join():
@@ -80,7 +87,7 @@ def dask():
 
     from treekern.dask import cdist
 
-    X = random_corpus(6_000, 60, 5_000)
+    X = random_corpus(9_500, 60, 5_000)
     with Client(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
     ):
@@ -96,4 +103,4 @@ def dask():
 
 
 if __name__ == "__main__":
-    {"join": join, "disk": disk, "dask": dask}[sys.argv[1]]()
+    {"pair": pair, "join": join, "disk": disk, "dask": dask}[sys.argv[1]]()
