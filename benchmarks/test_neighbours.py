@@ -30,7 +30,12 @@ def test_within_a_small_radius(timed, search):
 
 
 @pytest.mark.parametrize(
-    "name", ["matrix", "within 1%", "within 30%", "within 100%", "nearest 10", "nearest 100"]
+    "name",
+    [
+        "matrix",
+        *(f"within {n}%" for n in (1, 30, 100)),
+        *(f"nearest {k}" for k in (1, 10, 100, 1000)),
+    ],
 )
 def test_beside_the_full_matrix(timed, name):
     X, D, (kind, _, amount) = corpus("dependencies"), distances(), name.partition(" ")

@@ -7,8 +7,8 @@ from workloads import corpus, shape
 
 import treekern as tk
 
-PAIRS = [(name, 1000) for name in ("left", "right", "binary", "random")]
-PAIRS += [("binary", 5000), ("random", 5000), ("similar", 5000)]
+PAIRS = [(name, size) for size in (1000, 5000) for name in ("left", "right", "binary", "random")]
+PAIRS += [("similar", 5000)]
 
 
 @pytest.mark.parametrize(("name", "size"), PAIRS)
