@@ -66,6 +66,14 @@ def test_cluster_errors(cli, options, message):
     [
         ("(1) 冷蔵庫が壊れた(至急)\n雨だ\n", "meaning"),
         ("(株)山田に電話した(笑)\n(株)川田に電話した(笑)\n", "meaning"),
+        ("電源が入らない。\n(注）音がする。\n", "meaning"),
+        ("(冷蔵庫について)音がする。\n(洗濯機について)水が漏れる。\n", "meaning"),
+        ("(1) 電源が入らない。\n汗が出る(^_^;\n", "meaning"),
+        (
+            "質問\t備考\n音がする。\t(担当者が電話で確認済み)\n雨だ。\t(担当者が確認済み)\n",
+            "meaning",
+        ),
+        ("(猫,\n犬)動物;\n(猫,狼);\n", "edit distance"),
         ("ｲﾇｶﾞﾊｼｯﾀ\nﾈｺｶﾞﾈﾀ\n", "meaning"),
         ("(猫,犬);\n(猫,(犬,狼));\n", "edit distance"),
         ("長い名前の種類\t{猫}\n種類\t{犬}\n", "edit distance"),
@@ -96,9 +104,10 @@ def test_style_names_the_files_that_it_leaves_out(examples, tmp_path):
     shutil.copytree(folder / "polite", folder / "plain/.ipynb_checkpoints")
     (folder / "loose.txt").touch()
     (folder / "plain/work.zip").touch()
+    (folder / "another.zip").touch()
     result = CliRunner().invoke(main, ["style", str(folder)])
     assert result.stdout == wanted
-    assert [line[:5] for line in result.stderr.splitlines()] == ["Note:"] * 2
+    assert [line[:5] for line in result.stderr.splitlines()] == ["Note:"] * 3
 
 
 def test_style_of_parses(cli, examples):

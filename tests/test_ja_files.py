@@ -106,6 +106,9 @@ def test_tables_as_spreadsheets_save_them(read, separator, column):
         ("犬だ。,苦情\n猫か,質問\n雨だ。,苦情\n", {}, "choose the column"),
         ("猫か。,質問\n雨だ。,苦情\n", {}, "choose the column"),
         ("内容\n犬だ。\n猫だ。\n雨だ。\n", {}, "is '内容' a header"),
+        ("一覧,\n内容,分類\n犬だ,a\n", {"column": 1, "header": True}, "may not be the header"),
+        ("一覧\n質問\n犬だ\n", {"column": 1, "header": True}, "may not be the header"),
+        ("No,\n1,犬だ\n2,猫だ\n", {"column": 2, "header": True}, "may not be the header"),
         ("a,b\n", {"column": 2, "header": True}, "no rows"),
     ],
 )
@@ -120,6 +123,27 @@ def test_a_header_below_a_title_and_a_blank_answer(read, above, heading):
     content = f"{above}{heading}\n1,{TEXTS[0]}\n2,\n3,{TEXTS[1]}\n"
     for options in ({"column": 2, "header": True}, {"column": "内容"}):
         assert [s.text for s in read(content, "t.csv", **options)] == [TEXTS[0], "", TEXTS[1]]
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        ("内容,,\nA,,\nB,至急,\nC,済,", {"column": 1, "header": True}),
+        ("番号,内容,\n1,A,\n2,B,済\n3,C,済", {"column": 2, "header": True}),
+        ("一覧,,2024/4/1\n番号,内容,分類\n1,A,x\n2,B,x\n3,C,y", {"column": 2, "header": True}),
+        ("一覧,,2024/4/1\n番号,質問,分類\n1,A,x\n2,B,x\n3,C,y", {}),
+        ("お客様の声！\n質問\nA\nB\nC", {}),
+        ("一覧,\n質問,備考\nA,\nB,\nC,済", {}),
+        (
+            "質問,解決しましたか？\nA,はい、すぐに解決しました。\nB,いいえ、まだ解決していません。\nC,はい",
+            {},
+        ),
+    ],
+)
+def test_no_row_is_lost_and_no_header_is_kept(read, content, options):
+    texts = {"A": "電源が入らない", "B": "音がうるさい", "C": "水が漏れています"}
+    found = read(content.translate(str.maketrans(texts)), "t.csv", **options)
+    assert [s.text for s in found] == list(texts.values())
 
 
 WORK = """題名

@@ -277,3 +277,8 @@ def test_a_triangle_of_many_columns_skips_only_what_it_does_not_need(name):
     i, j = np.random.default_rng(0).integers(len(X), size=(2, 150))
     wanted = [kernel_value(KERNELS[name], X[a], X[b]) for a, b in zip(i, j, strict=True)]
     np.testing.assert_allclose(tk.gram(X, kernel=KERNELS[name])[i, j], wanted, rtol=1e-12)
+
+
+def test_documents_as_the_rows_of_an_array():
+    documents = [["{a{b}}", "{a{b}}"], ["{a{b}}", "{a{c}}"]]
+    assert_array_equal(tk.document_gram(np.array(documents)), tk.document_gram(documents))

@@ -114,6 +114,7 @@ def test_newick(read):
     wanted = tk.Corpus(["{{A}{x{B;}{C}}}", "{{D}{}}"])
     assert read("[note] (A:0.1,\n ('B;',C[&x])x:2);\n(D,);\n") == wanted
     assert read("('it''s (so)':1e-3[x[y]],b : .5{7})95:0:1;") == tk.Corpus(["{95{it's (so)}{b}}"])
+    assert read("(a:0.1 #1,b:NA,c:-nan,d:2{Test});") == tk.Corpus(["{{a}{b}{c}{d}}"])
     for content, cause in [
         ("(a,b);\n(a,(b);", "unbalanced"),
         ("(a,b);\n(a,b)", "';'"),

@@ -175,7 +175,7 @@ class Corpus(Sequence[Tree | Forest]):
         return _unpickle, (_PICKLE_VERSION, *self._flat, self._classes)
 
 
-def require_collection(value: object) -> None:
+def require_collection(value: object, nested: bool = False) -> None:
     """Refuse what iterates, or looks as if it might, but is no ordered collection of trees."""
     if isinstance(value, str | bytes | Item):
         raise TypeError(
@@ -184,7 +184,8 @@ def require_collection(value: object) -> None:
         )
     if isinstance(value, Mapping):
         raise TypeError(f"expected a list of trees, not a {type(value).__name__}; {advice(value)}")
-    require_one_axis(value)
+    if not (nested and isinstance(value, np.ndarray)):
+        require_one_axis(value)
     if isinstance(value, set | frozenset):
         raise TypeError(f"expected a list of trees, not a {type(value).__name__}")
 

@@ -10,13 +10,14 @@ from typing import Any
 
 from ..io import read_text
 from ..io.conllu import looks_like_conllu
-from ..io.newick import looks_like_newick
-from ..io.text import Text
+from ..io.newick import SUFFIXES as NEWICK_SUFFIXES
+from ..io.table import SENTENCE_END
+from ..io.text import FormatError, Text
 from ..measure import Measure
 from ..tree import parse
 from .options import SENTENCE_FORMATS, Reader, Recipe
 
-_OPENING = re.compile(r"(?:[^\t\n]*\t)?[ \t]*(?=[({])")  # up to a line's first tree
+_OPENING = re.compile(r"(?:\s*#.*\n)*\s*([^\t\n]*\t)?[ \t]*(?=[({])")  # up to the first tree
 _JAPANESE = re.compile("[ぁ-ヿ一-鿿ｦ-ﾟ]")
 _CONLLU_WORD = re.compile(r"^\d+(?:(?:\t| {2,})\S[^\t\n]*?){9}$", re.MULTILINE)
 _SAMPLE = 20_000  # characters that show what a file holds
@@ -47,7 +48,14 @@ def load_items(path: str, reader: Reader, second: bool = False, **table: Any) ->
     if (format := settings.get("format")) not in SENTENCE_FORMATS and (
         settings or not (any(table.values()) or _is_japanese(text, kind))
     ):
-        corpus = read_text(Text.decoded(name, data, encoding), **settings)
+        try:
+            corpus = read_text(Text.decoded(name, data, encoding), **settings)
+        except FormatError as error:
+            if settings or not _JAPANESE.search(text.content):
+                raise
+            raise text.error(
+                error.line, f"{error.cause} (for sentences, pass --format lines)"
+            ) from None
         return Items(corpus, False, range(1, len(corpus) + 1), corpus.classes)
 
     entries = read_entries(text, format, **table)
@@ -62,24 +70,21 @@ def load_items(path: str, reader: Reader, second: bool = False, **table: Any) ->
 
 def _is_japanese(text: Text, kind: str) -> bool:
     """Trees may have Japanese labels, and sentences may hold brackets."""
-    if not _JAPANESE.search(text.content) or looks_like_newick(text):
+    if not _JAPANESE.search(text.content) or text.suffix in NEWICK_SUFFIXES:
         return False
     sample = text.content[:_SAMPLE]
     if kind == "conllu" or (looks_like_conllu(text) and _CONLLU_WORD.search(sample)):
         return "BunsetuBILabel=" in text.content
-    if kind in ("cabocha", "knp"):
+    opening = _OPENING.match(sample)
+    if not opening or SENTENCE_END.search(opening[1] or ""):
         return True
-    inside = outside = depth = 0
-    for line in sample.split("\n"):
-        opening = None if depth else _OPENING.match(line)
-        if not (depth or opening):
-            outside += len(line)
-            continue
-        for character in line[opening.end() if opening else 0 :]:
-            depth += character in "({"
-            inside, outside = inside + (depth > 0), outside + (depth == 0)
-            depth = max(0, depth - (character in ")}"))
-    return outside > inside
+    depth, outside = 0, ""  # of the first item
+    for character in sample[opening.end() :]:
+        if character == "\n" and depth <= 0:
+            break
+        outside += character if depth <= 0 else ""
+        depth += (character in "({") - (character in ")}")
+    return bool(_JAPANESE.search(outside)) and not outside.rstrip().endswith(";")
 
 
 def given_items(texts: Sequence[str], japanese: bool) -> Items:

@@ -10,8 +10,9 @@ SUFFIXES = (".nwk", ".newick", ".nw", ".nhx")
 
 _QUOTED_OR_COMMENT = re.compile(r"'(?:[^'\\]|''|\\'|\\)*'|\[(?:[^\[\]]|\[[^\[\]]*\])*\]")
 _PUNCTUATION = re.compile(r"[(),;]")
-# A name, and then lengths. The library would drop anything else without a word.
-_NODE = re.compile(r"(?:[^\s:]+\s*)?(?::\s*(?:(?:[-+.\deE]+|nan|inf)(?:\{\d+\})?\s*)?)*", re.I)
+# A name, and lengths with any marks. The library would drop anything else without a word.
+_LENGTH = r"[-+]?(?:[.\d][-+.\de]*|nan?|inf(?:inity)?)\s*(?:(?:[#$]\d+|\{[^{}]*\})\s*)?"
+_NODE = re.compile(rf"(?:[^\s:]+\s*)?(?::\s*(?:{_LENGTH})?)*", re.IGNORECASE)
 _START = re.compile(r"\s*(?:\[[^\]]*\]\s*)*\(")
 
 

@@ -7,14 +7,13 @@ import io
 import re
 import unicodedata
 from collections.abc import Sequence
-from itertools import takewhile
 
-from .text import Text
+from .text import FormatError, Text
 
 Row = tuple[int, list[str]]  # (line, cells)
 
 TEXT_HEADERS = ("sentence", "text", "question", "文", "文章", "本文", "テキスト", "質問", "質問文")
-_SENTENCE_END = re.compile(r"[。｡？?！!]")
+SENTENCE_END = re.compile(r"[。｡？?！!]")
 
 
 def read_columns(text: Text, columns: Sequence[str | int | None], header: bool) -> list[Row]:
@@ -24,19 +23,18 @@ def read_columns(text: Text, columns: Sequence[str | int | None], header: bool) 
     cell may be blank, and then so may the others.
     """
     rows = _rows(text)
-    top = _first_full_row(rows)
     columns = [int(c) if isinstance(c, str) and c.isdecimal() else c for c in columns]
     if None in columns:
-        default = _text_column(text, rows, top, header)
+        default = _text_column(text, rows, header)
         columns = [default if column is None else column for column in columns]
     names = {_folded(column) for column in columns if isinstance(column, str)}
     heading: list[str] = []
     if names or header:
-        at = top - 1 if top and _has_sentence(rows[top]) else top
         found = (k for k, (_, cells) in enumerate(rows) if names <= set(map(_folded, cells)))
-        if names and (at := next(found, -1)) < 0:
+        at = next(found, None) if names else _header_row(text, rows, int(columns[0] or 0) - 1)
+        if at is None:
             wanted = " and ".join(repr(c) for c in columns if isinstance(c, str))
-            raise text.error(rows[top][0], f"no row names the column {wanted}: {_shown(rows[top])}")
+            raise _about_columns(text, rows, f"no row names the column {wanted}")
         heading, rows = [_folded(cell) for cell in rows[at][1]], rows[at + 1 :]
     for name in names:
         if heading.count(name) > 1:
@@ -79,40 +77,62 @@ def _rows(text: Text) -> list[Row]:
     return rows
 
 
-def _first_full_row(rows: list[Row]) -> int:
-    """The header's place, if there is one: a title above it is narrower than the table."""
-    widths = [max(k for k, c in enumerate(cells) if c.strip()) for _, cells in rows[:1000]]
-    usual = sorted(widths)[len(widths) // 2]
-    return next(k for k, width in enumerate(widths) if width >= usual)
-
-
-def _has_sentence(row: Row) -> bool:
-    return any(map(_SENTENCE_END.search, row[1]))
-
-
-def _text_column(text: Text, rows: list[Row], top: int, header: bool) -> str | int:
-    """A header such as 質問 is also a likely category, so it counts only above all the data."""
-    lone = not any(cell.strip() for _, cells in rows for cell in cells[1:])
-    for row in takewhile(lambda row: not _has_sentence(row), rows[:5] if lone else [rows[top]]):
-        if len(known := [cell for cell in row[1] if _folded(cell) in TEXT_HEADERS]) == 1:
-            return known[0]
-    if not lone:
-        cause = f"choose the column of text, by name or by number: {_shown(rows[top])}"
-        raise text.error(rows[top][0], cause)
-    if (
-        not header
-        and not _has_sentence(rows[0])
-        and len(rows) > 3
-        and all(map(_has_sentence, rows[1:50]))
-    ):
+def _text_column(text: Text, rows: list[Row], header: bool) -> str | int:
+    for at, (_, cells) in enumerate(rows[:20]):
+        known = [place for place, cell in enumerate(cells) if _folded(cell) in TEXT_HEADERS]
+        if len(known) == 1 and _holds_text(rows[at + 1 : at + 200], known[0]):
+            return cells[known[0]]
+    if max(map(_width, rows)) > 1:
+        raise _about_columns(text, rows, "choose the column of text, by name or by number")
+    if not header and _stands_out(rows, 0):
         cause = f"is {rows[0][1][0][:15]!r} a header? Then name the column, or else choose 1"
         raise text.error(rows[0][0], cause)
     return 1
+
+
+def _holds_text(rows: list[Row], place: int) -> bool:
+    """A name such as 質問 may also be one value in a column of categories."""
+    cells = _filled(rows, place)
+    lengths = [sum(map(len, _filled(rows, k))) for k in range(max(map(_width, rows), default=0))]
+    length = sum(map(len, cells))
+    wordy = length >= 6 * len(cells) or any(map(SENTENCE_END.search, cells))
+    return not rows or length == max(lengths) or (bool(cells) and wordy)
+
+
+def _header_row(text: Text, rows: list[Row], place: int) -> int:
+    """The first row with something in the column. Where a title may mislead, this asks."""
+    at = next((k for k, row in enumerate(rows) if _filled([row], place)), 0)
+    below = rows[at + 1 :]
+    narrow = below and _width(rows[at]) == 1 < _width(below[0]) and not _is_data(below[0])
+    if narrow or (at and _is_data(rows[at])) or _stands_out(below, place):
+        raise text.error(rows[at][0], "this row may or may not be the header; name the column")
+    return at
+
+
+def _stands_out(rows: list[Row], place: int) -> bool:
+    """Whether the first cell looks like a header: a usual name, or the only non-sentence."""
+    first, *others = _filled(rows[:50], place) or [""]
+    odd = len(others) > 2 and all(map(SENTENCE_END.search, others))
+    return _folded(first) in TEXT_HEADERS or (odd and not SENTENCE_END.search(first))
+
+
+def _is_data(row: Row) -> bool:
+    return any(SENTENCE_END.search(cell) or cell.strip().isdecimal() for cell in row[1])
+
+
+def _filled(rows: list[Row], place: int) -> list[str]:
+    return [cell for _, cells in rows if 0 <= place < len(cells) and (cell := cells[place].strip())]
+
+
+def _width(row: Row) -> int:
+    return max(k for k, cell in enumerate(row[1], 1) if cell.strip())
 
 
 def _folded(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
-def _shown(row: Row) -> str:
-    return "this one has " + ", ".join(repr(cell[:15]) for cell in row[1][:8])
+def _about_columns(text: Text, rows: list[Row], cause: str) -> FormatError:
+    """Shows the fullest of the first rows, as a title may stand above the header."""
+    line, cells = max(rows[:5], key=lambda row: sum(bool(cell.strip()) for cell in row[1]))
+    return text.error(line, f"{cause}: this one has {', '.join(repr(c[:15]) for c in cells[:8])}")

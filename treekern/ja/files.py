@@ -44,7 +44,7 @@ def read(
         By default the name and the content tell.
     column, header
         A table's column of text, by name or by number from 1. With a number, ``header`` skips the
-        header row, and any title above it.
+        header row. A name is safer where a title stands above it.
     """
     return read_entries(
         Text.load(path, encoding, ENCODINGS), format, column, None, header

@@ -22,7 +22,7 @@ def find_works(*paths: str | os.PathLike[str]) -> dict[str, list[Path]]:
     if len(authors) == 1 and authors[0].is_dir():
         entries = _visible(authors[0], "*")
         folders = [entry for entry in entries if entry.is_dir()]
-        left_out = _ending(entries, _TEXTS) if folders else []
+        left_out = _ending(entries, (".zip", *_TEXTS) if folders else (".zip",))
         authors = folders or _readable(entries) or authors
     works: dict[str, list[Path]] = {}
     for path in authors:
