@@ -64,7 +64,7 @@ class TestUnitCosts:
             assert np.array_equal(tk.pdist(X, workers=1), wanted)
 
         rate = {"cells": cells(X)}
-        timed(work(name), f"treekern, {simd}", run, rounds=3 if best else 1, plot=best, **rate)
+        timed(work(name), f"treekern, {simd}", run, plot=best, **rate)
 
     def test_the_cython_dp_alone(self, timed, name, monkeypatch):
         X, wanted = corpus(name), distances(name)

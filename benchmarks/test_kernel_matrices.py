@@ -32,7 +32,7 @@ def test_baseline(timed, family, tmp_path):
         assert total == pytest.approx(ours, rel=1e-8)
         return seconds
 
-    timed(work(family), "one pair at a time", run, peer=True, own_clock=True, rounds=1)
+    timed(work(family), "one pair at a time", run, peer=True, own_clock=True)
 
 
 @pytest.mark.parametrize("name", KERNELS)

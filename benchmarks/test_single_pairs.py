@@ -26,7 +26,7 @@ class TestShapes:
         def run():
             assert call() == wanted
 
-        timed(f"one pair, {name} {size}", peer, run, peer=True, rounds=2 if size == 1000 else 1)
+        timed(f"one pair, {name} {size}", peer, run, peer=True, rounds=5 if size == 1000 else 2)
 
     def test_treekern(self, timed, name, size):
         call = partial(tk.distance, *shape(name, size), workers=1)
