@@ -175,7 +175,7 @@ class Corpus(Sequence[Tree | Forest]):
         return _unpickle, (_PICKLE_VERSION, *self._flat, self._classes)
 
 
-def require_collection(value: object, nested: bool = False) -> None:
+def require_collection(value: object) -> None:
     """Refuse what iterates, or looks as if it might, but is no ordered collection of trees."""
     if isinstance(value, str | bytes | Item):
         raise TypeError(
@@ -184,16 +184,15 @@ def require_collection(value: object, nested: bool = False) -> None:
         )
     if isinstance(value, Mapping):
         raise TypeError(f"expected a list of trees, not a {type(value).__name__}; {advice(value)}")
-    if not (nested and isinstance(value, np.ndarray)):
-        require_one_axis(value)
+    refuse_data_frame(value)
     if isinstance(value, set | frozenset):
         raise TypeError(f"expected a list of trees, not a {type(value).__name__}")
 
 
-def require_one_axis(value: object) -> None:
-    """A DataFrame would iterate over its columns' names."""
-    if (axes := getattr(value, "ndim", 1)) != 1:
-        raise TypeError(f"expected one column, not a {type(value).__name__} with {axes} axes")
+def refuse_data_frame(value: object) -> None:
+    """Iterating over one gives its columns, not its rows."""
+    if hasattr(value, "columns"):
+        raise TypeError(f"expected one column, not a whole {type(value).__name__}")
 
 
 def _unpickle(version: int, *state: Any) -> Corpus:

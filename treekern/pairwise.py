@@ -148,11 +148,11 @@ def document_gram(
     this one to documents. The work follows the distinct subtrees, not the pairs of sentences.
     """
     kernel, options = as_kernel(kernel), Options(workers, dtype, out, progress, resume_key)
-    require_collection(documents, nested=True)
+    require_collection(documents)
     parts = [kernel._corpus(document)._flat for document in documents]
     rows = columns = np.arange(len(parts), dtype=np.int64)
     if others is not None and others is not documents:
-        require_collection(others, nested=True)
+        require_collection(others)
         parts += [kernel._corpus(document)._flat for document in others]
         columns = np.arange(len(rows), len(parts), dtype=np.int64)
     sentences, documents_start = join(parts), starts([len(part.offsets) - 1 for part in parts])

@@ -190,7 +190,10 @@ class KMedoids(ClusterMixin, _OnTrees):  # type: ignore[misc]
         self.cluster_centers_ = self.trees_ = self.trees_[found.medoids]
 
     def predict(self, X: Iterable[Any]) -> Int64s:
-        return np.asarray(np.asarray(self.transform(X)).argmin(axis=1))
+        return np.asarray(np.argmin(self._distances(X), axis=1))
 
     def score(self, X: Iterable[Any], y: object = None) -> float:
-        return -float(np.asarray(self.transform(X)).min(axis=1).sum())
+        return -float(self._distances(X).min(axis=1).sum())
+
+    def _distances(self, X: Iterable[Any]) -> Floats:
+        return np.asarray(self.transform(X))  # `set_output` can make that a data frame

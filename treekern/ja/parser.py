@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from .._core.arrays import Int32s
-from ..corpus import require_one_axis
+from ..corpus import refuse_data_frame
 from ._assembly import add_chunks
 from ._decoder import Network, Scorer, find_arcs, find_chunks
 from ._features import ARC_NAMES, BOUNDARY_NAMES, TEMPLATE_WIDTH
@@ -86,7 +86,7 @@ def parse(texts: Iterable[str | Sentence]) -> list[Sentence]:
         raise TypeError("expected a list of texts; put a single one in a list")
     if isinstance(texts, Mapping):
         raise TypeError(f"expected a list of texts, not a {type(texts).__name__}")
-    require_one_axis(texts)
+    refuse_data_frame(texts)
     items = list(texts)
     for item in items:
         if not isinstance(item, str | Sentence):
