@@ -66,6 +66,7 @@ def test_kernels_lose_no_digit(cli, options, kernel):
     ("line", "message"),
     [
         ("matrix bad.trees -o out.npy", "bad.trees, line 2: unbalanced"),
+        ("matrix sentences.conllu --condensed --delete 2", "needs symmetric costs"),
         ("matrix missing.trees", "missing.trees: No such file"),
         ("matrix one.trees -o nowhere/out.npy", "out.npy: No such file"),
         ("matrix one.trees -o out.xlsx", "must end in"),

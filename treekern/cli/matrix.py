@@ -5,6 +5,7 @@ from typing import Any
 import click
 from numpy.typing import NDArray
 
+from ..edit import EditDistance
 from ..engine.matrix import Options, layout_of
 from ..io.whole import whole_file
 from .options import (
@@ -65,6 +66,8 @@ def matrix(
     if paired and len(X) != len(Y):
         raise ValueError(f"--paired: {rows} holds {len(X)} trees, but {columns} holds {len(Y)}")
     measure = recipe.build(Y)
+    if condensed and isinstance(measure, EditDistance) and measure.delete != measure.insert:
+        raise ValueError("--condensed needs symmetric costs: make --delete and --insert equal")
 
     pool, separator = measure._pool(X, Y, paired=paired), "," if suffix == ".csv" else "\t"
     large = scheduler or math.prod(layout_of(pool, condensed).shape) > _MOST_IN_MEMORY
