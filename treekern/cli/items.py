@@ -10,8 +10,8 @@ from typing import Any
 
 from ..io import read_text
 from ..io.conllu import looks_like_conllu
+from ..io.headers import SENTENCE_END
 from ..io.newick import SUFFIXES as NEWICK_SUFFIXES
-from ..io.table import SENTENCE_END
 from ..io.text import FormatError, Text
 from ..measure import Measure
 from ..tree import parse
