@@ -74,6 +74,7 @@ def test_cluster_errors(cli, options, message):
             "meaning",
         ),
         ("(猫,\n犬)動物;\n(猫,狼);\n", "edit distance"),
+        ("1" + "  犬" * 99 + "\t\t\n雨だ\n", "meaning"),
         ("ｲﾇｶﾞﾊｼｯﾀ\nﾈｺｶﾞﾈﾀ\n", "meaning"),
         ("(猫,犬);\n(猫,(犬,狼));\n", "edit distance"),
         ("長い名前の種類\t{猫}\n種類\t{犬}\n", "edit distance"),

@@ -10,14 +10,13 @@ from ..cluster import Clustering, f_measure, kmedoids
 from ..draw.layout import plain
 from ..kernels import Kernel
 from ..pairwise import cdist, gram
-from .items import load_items
+from .items import item_options, load_items
 from .options import (
     Reader,
     Recipe,
     case_option,
     column_option,
     header_option,
-    item_options,
     measure_options,
     output_option,
     progress_option,

@@ -5,7 +5,7 @@ import click
 
 from ..pairwise import as_distance
 from ..search import within
-from .items import choose_measure, load_items
+from .items import choose_measure, item_options, load_items
 from .options import (
     Reader,
     Recipe,
@@ -13,7 +13,6 @@ from .options import (
     column_option,
     edit_options,
     header_option,
-    item_options,
     output_option,
     progress_option,
     workers_option,
@@ -51,7 +50,9 @@ def duplicates(
     """
     check_output(output, RECORD_SUFFIXES, (file, other))
     first = load_items(file, reader, column=column, header=header)
-    second = load_items(other, reader, True, column=column, header=header) if other else first
+    second = (
+        load_items(other, reader, second=True, column=column, header=header) if other else first
+    )
     if first.japanese != second.japanese:
         raise ValueError(f"one of {file} and {other} holds trees, and the other Japanese text")
     measure = as_distance(choose_measure(recipe, case, second, default="A"))

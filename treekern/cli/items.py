@@ -8,19 +8,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..io import read_text
+from .. import ja
+from ..corpus import Corpus
+from ..io import FORMATS, read_text
 from ..io.conllu import looks_like_conllu
 from ..io.headers import SENTENCE_END
 from ..io.newick import SUFFIXES as NEWICK_SUFFIXES
 from ..io.text import FormatError, Text
+from ..ja import files
 from ..measure import Measure
 from ..tree import parse
-from .options import SENTENCE_FORMATS, Reader, Recipe
+from .options import Reader, Recipe, reading_options
 
 _OPENING = re.compile(r"(?:\s*#.*\n)*\s*([^\t\n]*\t)?[ \t]*(?=[({])")  # up to the first tree
 _JAPANESE = re.compile("[ぁ-ヿ一-鿿ｦ-ﾟ]")
-_CONLLU_WORD = re.compile(r"^\d+(?:(?:\t| {2,})\S[^\t\n]*?){9}$", re.MULTILINE)
+_COLUMN_GAP = re.compile(r"\t| {2,}")
 _SAMPLE = 20_000  # characters that show what a file holds
+
+item_options = reading_options(dict.fromkeys([*FORMATS, *files.FORMATS]))
 
 
 @dataclass(frozen=True)
@@ -34,46 +39,44 @@ class Items:
         return str(self.values[index].text if self.japanese else self.values[index])
 
 
-def load_items(path: str, reader: Reader, second: bool = False, **table: Any) -> Items:
+def load_items(path: str, reader: Reader, *, second: bool = False, **table: Any) -> Items:
     """``table`` chooses columns of Japanese text; in a ``second`` file, only if that is a table."""
-    from ..ja.files import ENCODINGS, read_entries, recognise
-
     settings = reader.reading()
-    encoding = settings.pop("encoding", None)
+    encoding, format = settings.pop("encoding", None), settings.get("format")
+    if settings and format in (None, *FORMATS):
+        return _trees(reader.file(path))
     name, data = Text.raw(path)
-    text = Text.decoded(name, data, encoding, ENCODINGS)
-    kind = recognise(text)
-    if second and kind != "table":
+    text = Text.decoded(name, data, encoding, files.ENCODINGS)
+    if second and files.recognise(text) != "table":
         table = {}
-    if (format := settings.get("format")) not in SENTENCE_FORMATS and (
-        settings or not (any(table.values()) or _is_japanese(text, kind))
-    ):
-        try:
-            corpus = read_text(Text.decoded(name, data, encoding), **settings)
-        except FormatError as error:
-            if settings or not _JAPANESE.search(text.content):
-                raise
-            raise text.error(
-                error.line, f"{error.cause} (for sentences, pass --format lines)"
-            ) from None
-        return Items(corpus, False, range(1, len(corpus) + 1), corpus.classes)
+    if format or any(table.values()) or _is_japanese(text):
+        return _sentences(name, files.read_entries(text, format, **table))
+    try:
+        return _trees(read_text(Text.decoded(name, data, encoding)))  # trees are never in CP932
+    except FormatError as error:
+        hint = " (for sentences, pass --format lines)" if _JAPANESE.search(text.content) else ""
+        raise text.error(error.line, error.cause + hint) from None
 
-    entries = read_entries(text, format, **table)
+
+def _trees(corpus: Corpus) -> Items:
+    return Items(corpus, False, range(1, len(corpus) + 1), corpus.classes)
+
+
+def _sentences(name: str, entries: files.Entries) -> Items:
     kept = [k for k, sentence in enumerate(entries.sentences) if sentence.chunks]
     if blank := len(entries.sentences) - len(kept):
         warnings.warn(f"{name}: left out {blank} row(s) with no text", stacklevel=1)
-    groups = entries.groups and [entries.groups[k] for k in kept]
-    return Items(
-        [entries.sentences[k] for k in kept], True, [entries.lines[k] for k in kept], groups
-    )
+    sentences, lines = [entries.sentences[k] for k in kept], [entries.lines[k] for k in kept]
+    return Items(sentences, True, lines, entries.groups and [entries.groups[k] for k in kept])
 
 
-def _is_japanese(text: Text, kind: str) -> bool:
+def _is_japanese(text: Text) -> bool:
     """Trees may have Japanese labels, and sentences may hold brackets."""
     if not _JAPANESE.search(text.content) or text.suffix in NEWICK_SUFFIXES:
         return False
     sample = text.content[:_SAMPLE]
-    if kind == "conllu" or (looks_like_conllu(text) and _CONLLU_WORD.search(sample)):
+    ten_columns = any(len(_COLUMN_GAP.split(line)) == 10 for line in sample.split("\n"))
+    if text.suffix == ".conllu" or (ten_columns and looks_like_conllu(text)):
         return "BunsetuBILabel=" in text.content
     opening = _OPENING.match(sample)
     if not opening or SENTENCE_END.search(opening[1] or ""):
@@ -88,9 +91,7 @@ def _is_japanese(text: Text, kind: str) -> bool:
 
 
 def given_items(texts: Sequence[str], japanese: bool) -> Items:
-    from ..ja import parse as parse_japanese
-
-    values = parse_japanese(texts) if japanese else [parse(text) for text in texts]
+    values = ja.parse(texts) if japanese else [parse(text) for text in texts]
     return Items(values, japanese, range(1, len(texts) + 1))
 
 
@@ -100,9 +101,7 @@ def choose_measure(recipe: Recipe, case: str | None, items: Items, default: str 
         if case:
             raise ValueError("--case applies to Japanese sentences, and these are trees")
         return recipe.build(items.values)
-    from ..ja import SentenceDistance
-
     for option in sorted(recipe.settings.keys() - {"normalize"}):
         raise ValueError(f"--{option} applies to trees, and these are Japanese sentences")
-    measure = SentenceDistance.case(case or default)
+    measure = ja.SentenceDistance.case(case or default)
     return replace(measure, **recipe.settings).fit(items.values)

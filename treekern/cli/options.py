@@ -110,7 +110,7 @@ def _number(help: str) -> dict[str, Any]:
     return {"type": float, "metavar": "X", "help": help}
 
 
-def _reader_options(formats: Iterable[str]) -> Decorator:
+def reading_options(formats: Iterable[str]) -> Decorator:
     return gathered(
         "reader",
         Reader,
@@ -121,9 +121,7 @@ def _reader_options(formats: Iterable[str]) -> Decorator:
     )
 
 
-SENTENCE_FORMATS = ("lines", "table", "cabocha", "knp")
-reader_options = _reader_options(FORMATS)
-item_options = _reader_options([*FORMATS, *SENTENCE_FORMATS])
+reader_options = reading_options(FORMATS)
 
 column_option = click.option(
     "--column", metavar="NAME|N", help="A table's column of text, by name or by number from 1."

@@ -4,14 +4,13 @@ from typing import Any
 import click
 
 from ..search import nearest
-from .items import choose_measure, given_items, load_items
+from .items import choose_measure, given_items, item_options, load_items
 from .options import (
     Reader,
     Recipe,
     case_option,
     column_option,
     header_option,
-    item_options,
     measure_options,
     output_option,
     progress_option,
@@ -58,7 +57,7 @@ def search(
     if query:
         asked = given_items(query, items.japanese)
     else:
-        asked = items if queries == file else load_items(queries, reader, True, **table)
+        asked = items if queries == file else load_items(queries, reader, second=True, **table)
     if asked.japanese != items.japanese:
         raise ValueError(f"one of {queries} and {file} holds trees, and the other Japanese text")
     measure = choose_measure(recipe, case, items)
