@@ -22,8 +22,8 @@ from numpy.typing import DTypeLike, NDArray
 from . import search
 from ._core.arrays import Floats, Int64s
 from .corpus import Corpus, join
-from .engine.blocks import Block, Layout, block_side
-from .engine.matrix import Options, Values, compute_block, layout_of, to_file
+from .engine.blocks import Block, Layout, Values, block_side
+from .engine.matrix import Options, compute_block, layout_of, to_file
 from .engine.plan import Pool
 from .engine.run import Report
 from .extras import require

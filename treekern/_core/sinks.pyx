@@ -4,7 +4,7 @@ cimport cython
 from libc.float cimport DBL_MAX, FLT_MAX
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
-from .tiles cimport PAIRED, TRIANGLE, Sink, Tile, columns_needed, refuse_overflow
+from .tiles cimport PAIRED, TRIANGLE, Sink, Tile, columns_needed, condensed_place, refuse_overflow
 
 import numpy as np
 
@@ -104,7 +104,7 @@ cdef int scatter(
     cdef const int64_t* rows = &sink.row_places[tile.row_start]
     cdef const int64_t* columns = &sink.column_places[tile.column_start]
     cdef Py_ssize_t r, c, diagonal = tile.row_start - tile.column_start
-    cdef int64_t i, j, low, n = sink.n
+    cdef int64_t i, j, n = sink.n
     cdef double most = sink.most
     if tile.shape == PAIRED:
         for r in range(height):
@@ -119,8 +119,7 @@ cdef int scatter(
             i = rows[r]
             for c in range(min(width, r + diagonal)):
                 j = columns[c]
-                low = min(i, j)
-                store(sink, out + (low * (2 * n - low - 3) >> 1) + max(i, j) - 1,
+                store(sink, out + condensed_place(min(i, j), max(i, j), n),
                       values[r * width + c], most)
     else:
         for r in range(height):

@@ -41,6 +41,11 @@ cdef inline Py_ssize_t columns_needed(const Tile* tile, Py_ssize_t row) noexcept
     return tile.column_stop - tile.column_start
 
 
+cdef inline int64_t condensed_place(int64_t i, int64_t j, int64_t n) noexcept nogil:
+    """Of the pair i < j of n items, in SciPy's order."""
+    return (i * (2 * n - i - 3) >> 1) + j - 1
+
+
 cdef inline int refuse_overflow() except -1 with gil:
     raise OverflowError(
         "a value is past the range of float64; use smaller costs or decay, or normalize a kernel"

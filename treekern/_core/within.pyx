@@ -6,7 +6,7 @@ from libc.stdint cimport int64_t
 from libcpp.mutex cimport mutex, unique_lock
 from libcpp.vector cimport vector
 
-from .tiles cimport TRIANGLE, Hit, Sink, Tile, columns_needed, refuse_overflow
+from .tiles cimport TRIANGLE, Hit, Sink, Tile, columns_needed, condensed_place, refuse_overflow
 
 import numpy as np
 
@@ -39,7 +39,7 @@ cdef class WithinSink(Sink):
         self.n, self.m = (len(row_places), len(column_places))[::-1 if transposed else 1]
 
     cdef inline int64_t place(self, int64_t i, int64_t j) noexcept nogil:
-        return (i * (2 * self.n - i - 3) >> 1) + j - 1 if self.upper else i * self.m + j
+        return condensed_place(i, j, self.n) if self.upper else i * self.m + j
 
     cdef inline Hit oriented(self, Hit hit, bint triangle) noexcept nogil:
         cdef int64_t i = self.row_places[hit.row], j = self.column_places[hit.column]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -17,6 +17,8 @@ _LEAST_SIDE = 64
 _SIDE_WORK = 3e5  # subforests on a side, which makes a block of edit distances last some seconds
 
 Block = tuple[slice, slice]
+Values = tuple[NDArray[Any], NDArray[Any] | None]  # a block's, and its mirror's if unlike
+Export = Callable[[NDArray[Any]], None]  # writes a finished result in a format other than .npy
 
 
 def block_side(flat: Flat) -> int:

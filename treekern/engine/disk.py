@@ -23,17 +23,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..io.whole import keep_mode
-from .blocks import Block, Layout
+from .blocks import Block, Export, Layout, Values
 from .run import Progress, Report, reporter
 
 _FORMAT, _VERSION = "treekern progress", 1
 _RECORD_BYTES = 256
 _SAVE_SECONDS = 1.0
 
-# Yields each block's values, and its mirror's if those are not the transpose. It may report the
-# pairs done within a block.
-Produce = Callable[[list[Block], Report], Iterable[tuple[NDArray[Any], NDArray[Any] | None]]]
-Export = Callable[[NDArray[Any]], None]
+# Yields each block's values. It may report the pairs done within a block.
+Produce = Callable[[list[Block], Report], Iterable[Values]]
 
 
 def stream(
@@ -71,12 +69,10 @@ def stream(
                     draft.save()
             else:
                 with suppress(OSError):
-                    _release(file)
-                    os.unlink(name)
+                    draft.discard()
             raise
         if export:
-            _release(file)
-            os.unlink(name)
+            draft.discard()
             return np.empty(0, dtype)
         file.truncate(draft.end)
         os.fsync(file.fileno())
@@ -169,6 +165,10 @@ class _Draft:
         view = memoryview(data)
         while view.nbytes:
             view = view[self._file.write(view) :]
+
+    def discard(self) -> None:
+        _release(self._file)
+        os.unlink(self._name)
 
     def save(self) -> None:
         os.fsync(self._file.fileno())

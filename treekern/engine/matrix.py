@@ -17,7 +17,7 @@ from .._core.mapping_tiles import MappingWorker
 from .._core.memory import allocate
 from .._core.sinks import ArraySink
 from .._core.tiles import Shape
-from .blocks import Block, Layout, block_side
+from .blocks import Block, Export, Layout, Values, block_side
 from .cpu import check_workers, instruction_set
 from .edit import EditRoutine
 from .plan import AsymmetricError, Plan, Pool, Routine
@@ -25,7 +25,6 @@ from .run import Progress, Report, continued, reporter, run
 
 Result = TypeVar("Result")
 Out: TypeAlias = NDArray[Any] | str | os.PathLike[str] | None
-Values: TypeAlias = tuple[NDArray[Any], NDArray[Any] | None]  # a block, and its mirror if unlike
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ class Options:
     out: Out = None
     progress: Progress = False
     resume_key: str | None = None
-    export: Callable[[NDArray[Any]], None] | None = None  # writes the path `out`, if not as .npy
+    export: Export | None = None
 
     def __post_init__(self) -> None:
         check_workers(self.workers)

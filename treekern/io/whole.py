@@ -18,8 +18,9 @@ def whole_file(path: str | os.PathLike[str], locked: bool = False) -> Iterator[B
     target = os.path.realpath(path)  # write through a link, as open() would
     folder, name = os.path.split(target)
     draft = os.path.join(folder, f".treekern-{name if locked else os.urandom(6).hex()}.tmp")
-    with suppress(OSError):
-        os.unlink(draft)
+    if locked:
+        with suppress(FileNotFoundError):
+            os.unlink(draft)
     try:
         with open(draft, "xb") as file:
             keep_mode(target, draft)
