@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -87,32 +87,28 @@ def nearest(
     """The least distances, or the greatest kernel values."""
     if not (len(pool.rows) and k):
         return np.empty((len(pool.rows), k)), np.empty((len(pool.rows), k), np.int64)
-    sign = 1 if isinstance(routine, EditRoutine) else -1
+    edits = routine if isinstance(routine, EditRoutine) else None
+    bounded = k <= max(10, _PRUNABLE * len(pool.columns))
     # Small trees are fairly near to all others, so meeting them first leaves less to select from.
-    backwards = isinstance(routine, EditRoutine) and bool(routine.work.max() > _UNEVEN)
+    backwards = bool(edits and edits.work.max() > _UNEVEN)
 
     def search(shape: Shape) -> tuple[Floats, Int64s]:
-        rounds: Iterable[Plan]
-        if isinstance(routine, EditRoutine) and k <= max(10, _PRUNABLE * len(pool.columns)):
-            plan, job = routine.plan_matrix(pool.rows, pool.columns, shape, None, _NEAREST_BAND)
-            rounds = _rounds(routine, plan, job, lambda: sink.limits())
+        if edits and bounded:
+            plan, job = edits.plan_matrix(pool.rows, pool.columns, shape, None, _NEAREST_BAND)
         else:
             plan = routine.plan(pool.rows, pool.columns, shape)
-            rounds = [plan]
-        places, done = (plan.row_order, plan.column_order, plan.transposed), 0
-        sink: NearestSink = NearestSink(*places, k, sign, exclude_self)
+        plan, done = replace(plan, backwards=backwards), 0
+        places = plan.row_order, plan.column_order, plan.transposed
+        sink = NearestSink(*places, k, 1 if edits else -1, exclude_self)
         with reporter(options.progress) as report:
-            for part in rounds:
-                progress = continued(report, done, plan.n_pairs)
-                done += run(replace(part, backwards=backwards), sink, options.workers, progress)
+            for part in _rounds(edits, plan, job, sink) if edits and bounded else [plan]:
+                done += run(part, sink, options.workers, continued(report, done, plan.n_pairs))
         return sink.result()
 
     return by_symmetry(pool.rows is pool.columns, search)
 
 
-def _rounds(
-    routine: EditRoutine, plan: Plan, job: EditJob, limits_so_far: Callable[[], Floats]
-) -> Iterator[Plan]:
+def _rounds(routine: EditRoutine, plan: Plan, job: EditJob, sink: NearestSink) -> Iterator[Plan]:
     """Tiles of like sizes come first, then ever less like ones.
 
     Limits are read between rounds only, so no value depends on the threads' timing.
@@ -125,7 +121,7 @@ def _rounds(
     inner, outer = 0, 1
     while inner < len(plan.column_cuts) - 1:
         rows, columns = np.full(len(job.rows), -1.0), np.full(len(job.columns), -1.0)
-        limits = limits_so_far()
+        limits = sink.limits()
         if not plan.transposed:
             rows = limits[plan.row_order]
         if plan.transposed or plan.shape == Shape.TRIANGLE:
