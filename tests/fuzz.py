@@ -15,6 +15,8 @@ import atheris
 with atheris.instrument_imports(include=["treekern"]):
     import treekern as tk
     from treekern import ja
+    from treekern.cli.items import load_items
+    from treekern.cli.options import Reader
     from treekern.compat.apted.helpers import Tree
 
 from test_ja_files import CONLLU, KNP, UNIDIC, WORK
@@ -48,6 +50,8 @@ READERS = [
     raw_text,
     ja.read_aozora,
     lambda path: sentences(path, column="text"),
+    lambda path: sentences(path, column=2, header=True),
+    lambda path: load_items(str(path), Reader({})),
     lambda path: Tree.from_text(path.read_bytes().decode()),
 ]
 

@@ -306,3 +306,9 @@ def test_edist_tells_equal_nodes_of_other_types_apart():
     X = [([node], [[]]) for node in (1, 1.0, True)]
     found = our_edist.pairwise_distances(X, X, our_edist.ted, lambda a, b: type(a) is not type(b))
     assert found.tolist() == (1 - np.eye(3)).tolist()
+
+
+def test_chained_values_add_as_apteds_do():
+    for kind in (apted.helpers.ChainedValue, our_apted.helpers.ChainedValue):
+        total = kind(1) + kind(2)
+        assert (int(total), bool(total), bool(kind()), total == kind(3)) == (3, True, False, True)

@@ -161,3 +161,43 @@ def test_an_unknown_instruction_set(monkeypatch):
 def test_every_public_name_resolves():
     assert all(getattr(tk, name).__name__ == name for name in tk.__all__)
     assert not hasattr(tk, "no_such_name")
+
+
+CAPPED = """
+import re, resource
+def allow(megabytes):
+    with open("/proc/self/status") as status:
+        used = int(re.search(r"VmSize:\\s*(\\d+)", status.read())[1]) * 1024
+    resource.setrlimit(resource.RLIMIT_AS, (used + megabytes * 2**20, resource.RLIM_INFINITY))
+"""
+linux = pytest.mark.skipif(sys.platform != "linux", reason="caps the address space")
+
+
+@linux
+def test_a_failed_allocation_in_a_parallel_region_is_a_memory_error():
+    code = """
+X = tk.Corpus(random_trees(0, 4, 9000, 9000))
+small = tk.pdist(random_trees(0, 900, 5, 20), workers=2)
+allow(100)  # room for the threads, but not for one pair's table of 648 MB
+try:
+    tk.paired(X[:2], X[2:], tk.EditDistance(2**0.5, 2**0.5), workers=2)
+except MemoryError:
+    print((tk.pdist(random_trees(0, 900, 5, 20), workers=2) == small).all())
+"""
+    assert python(CAPPED + code) == "True\n"
+
+
+@linux
+@pytest.mark.parametrize("text", ['"{" * 20_000_000', '"{" + "{}" * 20_000_000 + "}"'])
+def test_a_file_past_the_limits_is_refused_under_a_cap_on_memory(text, tmp_path):
+    code = f"""
+with open({str(tmp_path / "x")!r}, "w") as file:
+    file.write({text})
+read = tk.read
+allow(500)
+try:
+    read(file.name)
+except tk.FormatError as error:
+    print(error)
+"""
+    assert "over the limit" in python(CAPPED + code)

@@ -1,4 +1,6 @@
 import pickle
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -96,3 +98,12 @@ def test_data_frames():
     for call in (ja.parse, tk.pdist, DistanceTransformer().fit):
         with pytest.raises(TypeError, match="one column"):
             call(frame)
+
+
+def test_the_question_classifier(examples, tmp_path):
+    line = "{0}\t(SYNT##root (SYNT##advmod (POS##WRB LEX##{0})) (POS##NN LEX##noun{1}))\n"
+    for name, numbers in (("train", range(10)), ("test", range(10, 13))):
+        rows = (line.format(word, n) for word in ("who", "when", "where") for n in numbers)
+        (tmp_path / name).write_text("".join(rows))
+    command = [sys.executable, examples / "classify_questions.py", "train", "test"]
+    assert subprocess.check_output(command, cwd=tmp_path, text=True).count("test: 100.0%") == 2
