@@ -3,7 +3,7 @@
 from hypothesis import strategies as st
 
 from treekern import ja
-from treekern.ja.sentence import mark_words
+from treekern.io.bunsetsu import mark_words
 
 
 def chunk(word, particle, parent, pos="名詞"):

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from treekern import ja
-from treekern.ja.sentence import mark_words
+from treekern.io.bunsetsu import mark_words
 
 
 def check(text):

@@ -123,7 +123,7 @@ def test_what_is_no_collection_of_trees(value):
 @pytest.mark.parametrize(
     ("field", "value"),
     [
-        (0, 2),
+        (0, 3),
         (2, [0, 1, 7]),
         (2, [0, -1, 1]),
         (3, [1, 2, 2]),
@@ -139,5 +139,5 @@ def test_what_is_no_collection_of_trees(value):
 )
 def test_a_damaged_pickle_is_refused(field, value):
     restore, state = tk.Corpus(["{a{b}{c}}"]).__reduce__()
-    with pytest.raises(ValueError, match=r"damaged|format 2"):
+    with pytest.raises(ValueError, match=r"damaged|format 3"):
         restore(*state[:field], value, *state[field + 1 :])

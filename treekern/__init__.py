@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from . import _built  # noqa: F401  (explains an unbuilt source folder)
+from . import _built, _stored  # noqa: F401
 
 if TYPE_CHECKING:
     from .cluster import Clustering, f_measure, kmedoids

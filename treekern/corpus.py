@@ -14,7 +14,7 @@ from ._core.arrays import Floats, Int32s, Int64s
 from ._core.flat import Builder, sizes_nest
 from .tree import Forest, Item, Tree, TreeLike, advice, as_item, from_postorder, scan
 
-_PICKLE_VERSION = 1
+_PICKLE_VERSION = 2  # version 1 had no names
 
 
 class Flat(NamedTuple):
@@ -78,15 +78,20 @@ class Corpus(Sequence[Tree | Forest]):
     An integer index gives a tree. A slice, a list of indices or a mask gives another ``Corpus``.
     """
 
-    __slots__ = ("_classes", "_flat")
+    __slots__ = ("_classes", "_flat", "_names")
     _flat: Flat
     _classes: tuple[Any, ...] | None
+    _names: tuple[str | None, ...] | None
 
     def __init__(
-        self, trees: Iterable[TreeLike] = (), classes: Iterable[Any] | None = None
+        self,
+        trees: Iterable[TreeLike] = (),
+        classes: Iterable[Any] | None = None,
+        names: Iterable[str | None] | None = None,
     ) -> None:
         if isinstance(trees, Corpus):
-            self._set(trees._flat, trees._classes if classes is None else classes)
+            classes = trees._classes if classes is None else classes
+            self._set(trees._flat, classes, trees._names if names is None else names)
             return
         require_collection(trees)
         builder = Builder()
@@ -101,24 +106,38 @@ class Corpus(Sequence[Tree | Forest]):
             except (TypeError, ValueError) as error:
                 kind = TypeError if isinstance(error, TypeError) else ValueError
                 raise kind(f"item {index}: {error}") from None
-        self._set(Flat(*builder.finish()), classes)
+        self._set(Flat(*builder.finish()), classes, names)
 
     @classmethod
-    def _from_flat(cls, flat: Flat, classes: Iterable[Any] | None = None) -> Corpus:
+    def _from_flat(
+        cls,
+        flat: Flat,
+        classes: Iterable[Any] | None = None,
+        names: Iterable[str | None] | None = None,
+    ) -> Corpus:
         corpus = cls.__new__(cls)
-        corpus._set(flat, classes)
+        corpus._set(flat, classes, names)
         return corpus
 
-    def _set(self, flat: Flat, classes: Iterable[Any] | None) -> None:
+    def _set(
+        self, flat: Flat, classes: Iterable[Any] | None, names: Iterable[str | None] | None
+    ) -> None:
         self._flat = flat
         self._classes = None if classes is None else tuple(classes)
-        if self._classes is not None and len(self._classes) != len(self):
-            raise ValueError(f"got {len(self._classes)} classes for {len(self)} trees")
+        self._names = None if names is None else tuple(names)
+        for kind, given in (("classes", self._classes), ("names", self._names)):
+            if given is not None and len(given) != len(self):
+                raise ValueError(f"got {len(given)} {kind} for {len(self)} trees")
 
     @property
     def classes(self) -> list[Any] | None:
         """Each item's class, such as a ``class<TAB>tree`` file gives."""
         return None if self._classes is None else list(self._classes)
+
+    @property
+    def names(self) -> list[str | None] | None:
+        """Each item's name, where its file gives one. Names play no part in any comparison."""
+        return None if self._names is None else list(self._names)
 
     @property
     def vocabulary(self) -> tuple[Any, ...]:
@@ -148,8 +167,11 @@ class Corpus(Sequence[Tree | Forest]):
         items = np.arange(len(self), dtype=np.int64)[index]
         if items.ndim != 1:
             raise IndexError("a corpus has one dimension")
-        classes = self._classes and [self._classes[item] for item in items.tolist()]
-        return Corpus._from_flat(self._flat.take(items), classes)
+        classes, names = (
+            given and [given[item] for item in items.tolist()]
+            for given in (self._classes, self._names)
+        )
+        return Corpus._from_flat(self._flat.take(items), classes, names)
 
     def _item(self, index: int) -> Tree | Forest:
         flat = self._flat
@@ -172,7 +194,7 @@ class Corpus(Sequence[Tree | Forest]):
         return f"<Corpus of {len(self):,} items, {nodes:,} nodes, {labels:,} labels>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, (_PICKLE_VERSION, *self._flat, self._classes)
+        return _unpickle, (_PICKLE_VERSION, *self._flat, self._classes, self._names)
 
 
 def require_collection(value: object) -> None:
@@ -196,11 +218,13 @@ def refuse_data_frame(value: object) -> None:
 
 
 def _unpickle(version: int, *state: Any) -> Corpus:
-    if version != _PICKLE_VERSION:
+    if version == 1:
+        state = (*state, None)
+    elif version != _PICKLE_VERSION:
         raise ValueError(
             f"this Corpus was pickled in format {version}; upgrade treekern to read it"
         )
-    vocabulary, labels, sizes, offsets, weights, classes = state
+    vocabulary, labels, sizes, offsets, weights, classes, names = state
     flat = Flat(
         tuple(vocabulary),
         np.array(labels, np.int32),
@@ -210,7 +234,7 @@ def _unpickle(version: int, *state: Any) -> Corpus:
     )
     if not _is_sound(flat):
         raise ValueError("this pickled Corpus is damaged: its arrays do not describe trees")
-    return Corpus._from_flat(flat, classes)
+    return Corpus._from_flat(flat, classes, names)
 
 
 def _is_sound(flat: Flat) -> bool:

@@ -1,5 +1,6 @@
 """Japanese: a bunsetsu parser, a distance between sentences, and the comparison of authors."""
 
+from ..io.bunsetsu import Chunk, Morpheme, Sentence
 from ._reduction import distance_group
 from .aozora import read_aozora
 from .arcs import ArcProbabilities, style_trees
@@ -11,7 +12,6 @@ from .distance import SentenceDistance
 from .files import read
 from .parser import parse
 from .reduction import clean, reduce
-from .sentence import Chunk, Morpheme, Sentence
 from .splitting import split_sentences
 from .style import AuthorTable, compare_authors
 from .works import read_authors

@@ -1,7 +1,7 @@
 from collections.abc import Callable
 
+from ..io.bunsetsu import Chunk
 from ._features import Word
-from .sentence import Chunk
 
 def read_words(output: str, make_words: Callable[[str], tuple[Word, ...]]) -> list[Word]: ...
 def add_chunks(

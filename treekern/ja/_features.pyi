@@ -1,4 +1,4 @@
-from .sentence import Morpheme
+from ..io.bunsetsu import Morpheme
 
 BOUNDARY_NAMES: list[str]
 ARC_NAMES: list[str]

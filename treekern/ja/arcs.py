@@ -15,12 +15,12 @@ import numpy as np
 
 from .._core.flat import sizes_from_arities
 from ..corpus import Corpus, Flat
+from ..io.bunsetsu import Sentence
 from ..io.text import Text
 from ..io.whole import whole_file
 from ..measure import check_choice
 from ._reduction import arc_kinds, reduced_forms, style_nodes
 from .parser import parse
-from .sentence import Sentence
 
 Kind: TypeAlias = tuple[str, str, int]  # the dependent's reduced form, the head's, distance group
 By: TypeAlias = Literal["count", "score"]

@@ -7,12 +7,12 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..corpus import Corpus
+from ..io.bunsetsu import Sentence
 from ..io.dependencies import from_heads
 from ..kernels import SubsetTreeKernel
 from ..pairwise import document_gram
 from ..tree import Forest, Tree
 from ._reduction import reduced_forms
-from .sentence import Sentence
 from .style import Writing, sentences_of
 
 _KERNEL = SubsetTreeKernel(0.4)  # weighting by information measured worse here

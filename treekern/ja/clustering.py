@@ -13,6 +13,7 @@ from .._core.arrays import Floats
 from ..cluster import Clustering, kmedoids
 from ..corpus import Corpus
 from ..edit import EditDistance
+from ..io.bunsetsu import Sentence
 from ..kernels import InformationKernel
 from ..measure import check_choice
 from ..pairwise import cdist, gram
@@ -20,7 +21,6 @@ from ..tree import Forest, Tree
 from .distance import CASES, SentenceDistance
 from .parser import parse
 from .reduction import reduce
-from .sentence import Sentence
 
 METHODS = {
     "meaning": "by meaning (content words and their characters)",

@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from ..io.bunsetsu import Sentence
 from ._reduction import arc_kinds, reduced_forms
 from .arcs import ArcProbabilities
-from .sentence import Sentence
 from .style import Writing, sentences_of
 
 _Arc = tuple[str, str]  # the reduced forms of the dependent and the head

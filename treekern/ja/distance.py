@@ -16,10 +16,10 @@ from ..corpus import Corpus, require_collection
 from ..engine.costs import Traits, price_by_traits
 from ..engine.edit import EditRoutine
 from ..engine.plan import Pool
+from ..io.bunsetsu import Chunk, Sentence
 from ..measure import Distance, check_choice, check_number
 from ..tree import Forest, Tree
 from .parser import parse
-from .sentence import Chunk, Sentence
 
 CASES = "ABCDEFGH"
 

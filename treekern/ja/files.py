@@ -5,14 +5,14 @@ from __future__ import annotations
 import os
 from dataclasses import dataclass
 
+from ..io import cabocha, knp
+from ..io.bunsetsu import Sentence
+from ..io.bunsetsu_conllu import read_universal
 from ..io.conllu import looks_like_conllu
 from ..io.table import read_columns
 from ..io.text import Text
 from ..measure import check_choice
-from . import cabocha, knp
 from .parser import parse
-from .sentence import Sentence
-from .universal import read_universal
 
 ENCODINGS = ("cp932", "euc_jp")
 PARSED = {"cabocha": cabocha.read_cabocha, "knp": knp.read_knp, "conllu": read_universal}

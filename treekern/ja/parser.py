@@ -11,10 +11,10 @@ import numpy as np
 
 from .._core.arrays import Int32s
 from ..corpus import refuse_data_frame
+from ..io.bunsetsu import Chunk, Morpheme, Sentence
 from ._assembly import add_chunks
 from ._decoder import Network, Scorer, find_arcs, find_chunks
 from ._features import ARC_NAMES, BOUNDARY_NAMES, TEMPLATE_WIDTH
-from .sentence import Chunk, Morpheme, Sentence
 from .splitting import split_sentences
 from .words import find_words
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
+from ..io.bunsetsu import Sentence
 from ._reduction import reduce_chunk
 from .parser import parse
-from .sentence import Sentence
 from .splitting import split_sentences
 
 _DROPPED = re.compile(r"[\s「」]+")

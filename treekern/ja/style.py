@@ -10,12 +10,12 @@ import numpy as np
 
 from .._core.arrays import Floats
 from ..corpus import Corpus
+from ..io.bunsetsu import Sentence
 from ..kernels import InformationKernel
 from ..pairwise import document_gram, paired
 from .arcs import ArcProbabilities, style_trees
 from .parser import parse
 from .reduction import clean
-from .sentence import Sentence
 
 Writing: TypeAlias = str | Iterable[Sentence | str]  # running text, or its sentences
 

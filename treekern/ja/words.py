@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
 from ..extras import require
+from ..io.bunsetsu import Morpheme
 from ._assembly import read_words
 from ._features import Word
-from .sentence import Morpheme
 
 # IPAdic knows punctuation in full width only, while MeCab groups Latin words best in half width.
 _WIDTHS = str.maketrans(

@@ -6,12 +6,12 @@ import os
 import warnings
 from pathlib import Path
 
+from ..io.bunsetsu import Sentence
 from ..io.text import Text
 from .aozora import plain_text
 from .files import ENCODINGS, PARSED, read_entries, recognise
 from .parser import parse
 from .reduction import clean
-from .sentence import Sentence
 
 _TEXTS = (".txt",)
 

@@ -6,9 +6,9 @@ import re
 from typing import Any
 
 from ..extras import require
-from ..io.text import Text
+from .bunsetsu import Chunk, Morpheme, Sentence, mark_words
 from .cabocha import checked
-from .sentence import Chunk, Morpheme, Sentence, mark_words
+from .text import Text
 
 START = re.compile(r"(?:\s*#.*\n)*\s*\* -?\d+[DPAI]\b.*\n\+ ")
 # Tags of phrases may point to other sentences, and rhoknp would log each of those.

@@ -5,12 +5,12 @@ from __future__ import annotations
 from itertools import accumulate, groupby
 from typing import Any
 
-from ..io import conllu
-from ..io.conllu import FORM, LEMMA, MISC, UPOS, XPOS
-from ..io.dependencies import HeadError, find_dependents
-from ..io.text import Text
+from . import conllu
+from .bunsetsu import Chunk, Morpheme, Sentence, mark_words
 from .cabocha import checked
-from .sentence import Chunk, Morpheme, Sentence, mark_words
+from .conllu import FORM, LEMMA, MISC, UPOS, XPOS
+from .dependencies import HeadError, find_dependents
+from .text import Text
 
 
 def read_universal(text: Text) -> list[tuple[int, Sentence]]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..io.dependencies import find_dependents
+from .dependencies import find_dependents
 
 # Parts of speech as IPAdic, UniDic and JUMAN name them.
 _SYMBOLS = frozenset({"記号", "補助記号", "特殊", "空白"})
