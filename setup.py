@@ -12,6 +12,10 @@ from setuptools.errors import CCompilerError
 
 OPENMP_PROBE = "#include <omp.h>\nint main() { return omp_get_max_threads() < 1; }\n"
 PARALLEL = (".tiles", ".stripes", ".heavy")  # the modules with a parallel region
+INNER_LOOPS = {  # the module that each file of csrc/ is linked into
+    "edit_tiles": ["block.cpp", "lanes.cpp", "pack.cpp", "sweep_*.cpp"],
+    "rows": ["pair_rows_*.cpp"],
+}
 # Cython's own code for memoryviews, built once for all modules. Its last name also lands in
 # sys.modules by itself, so that must be one that nobody else uses.
 RUNTIME = "treekern._core._treekern_cython"
@@ -64,10 +68,10 @@ class Build(build_ext):
 
 
 def extension(source: Path) -> Extension:
-    lanes = sorted(Path("csrc").glob("*.cpp")) if source.stem == "edit_tiles" else []
+    loops = [path for name in INNER_LOOPS.get(source.stem, ()) for path in Path("csrc").glob(name)]
     return Extension(
         ".".join(source.with_suffix("").parts),
-        [path.as_posix() for path in (source, *lanes)],
+        [path.as_posix() for path in (source, *sorted(loops))],
         include_dirs=["csrc"],
         depends=[path.as_posix() for path in Path("csrc").glob("*.hpp")],
         language="c++",

@@ -17,8 +17,9 @@ constexpr double kMostNesting = 24;
 constexpr double kLeastWorkAlone = 300;
 // Mean subforests of the columns, past which 64-byte vectors outgrow the cache and 32 are quicker.
 constexpr double kMostForWidest = 500;
-constexpr double kMostSubforests = 1 << 20;
-constexpr size_t kMostSlotBytes = size_t{1} << 28;
+// Scratch is a vector for each row in each slot. The algorithms for one pair need far less.
+constexpr double kMostSubforests = 1 << 15;
+constexpr size_t kMostSlotBytes = size_t{1} << 25;
 
 constexpr double kSkipped = std::numeric_limits<double>::quiet_NaN();
 

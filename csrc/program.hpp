@@ -93,7 +93,7 @@ struct Costs {
   const int64_t* table_row;
   const int64_t* table_column;
   Traits by;
-  bool uniform;  // `remove` is the same for every label, and so is `insert`
+  bool uniform;  // no cost varies by label, and `remove` and `insert` have one entry
   bool whole;    // every cost and sum is an exact integer
   double least_rename, most_rename;  // bounds, for the algorithms that take one pair
 };

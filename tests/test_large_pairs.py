@@ -25,7 +25,7 @@ PATHS = {
 @pytest.fixture(params=PATHS)
 def tuned(request):
     settings = {"gamble": 0, "heavy_cell": 1} | PATHS[request.param]
-    before = pair.tune(0, settings["gamble"]), strategy.tune(settings["heavy_cell"], 0)
+    before = pair.tune(0, settings["gamble"], False), strategy.tune(settings["heavy_cell"], 0)
     yield request.param
     pair.tune(*before[0])
     strategy.tune(*before[1])

@@ -20,7 +20,7 @@ _PICKLE_VERSION = 2  # version 1 had no names
 class Flat(NamedTuple):
     """The items' nodes in postorder, one item after another. The core trusts these arrays."""
 
-    vocabulary: tuple[Hashable, ...]  # each label that occurs, once
+    vocabulary: Sequence[Hashable]  # each label that occurs, once
     labels: Int32s  # per node: an index into the vocabulary
     sizes: Int32s  # per node: the nodes in its subtree
     offsets: Int64s  # per item: its first node; then the end
@@ -142,7 +142,7 @@ class Corpus(Sequence[Tree | Forest]):
     @property
     def vocabulary(self) -> tuple[Any, ...]:
         """The distinct labels."""
-        return self._flat.vocabulary
+        return tuple(self._flat.vocabulary)
 
     @property
     def sizes(self) -> Int64s:

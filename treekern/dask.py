@@ -23,8 +23,8 @@ from . import search
 from ._core.arrays import Floats, Int64s
 from .corpus import Corpus, join
 from .engine.blocks import Block, Layout, Values, block_side
+from .engine.inputs import Collection
 from .engine.matrix import Options, compute_block, layout_of, to_file
-from .engine.plan import Pool
 from .engine.run import Report
 from .extras import require
 from .kernels import Kernel
@@ -97,7 +97,7 @@ def store(
     address: str, X: Corpus, Y: Corpus, measure: Measure, options: Options, condensed: bool
 ) -> NDArray[Any]:
     """Compute on a scheduler's workers, into the resumable local file ``options.out``."""
-    side, pool = _corpora(measure, X, Y, None)[2], measure._pool(X, Y)
+    side, inputs = _corpora(measure, X, Y, None)[2], measure._inputs(X, Y)
 
     def produce(layout: Layout, blocks: list[Block], report: Report) -> Iterator[Values]:
         with _connected(address) as client:
@@ -114,7 +114,9 @@ def store(
             while running:
                 yield running.popleft().result()
 
-    return to_file(measure, pool, replace(layout_of(pool, condensed), side=side), produce, options)
+    return to_file(
+        measure, inputs, replace(layout_of(inputs, condensed), side=side), produce, options
+    )
 
 
 @contextmanager
@@ -138,7 +140,7 @@ def _corpora(
     rows = measure._corpus(X)
     columns = rows if Y is X else measure._corpus(Y)
     if chunks is None:  # enough blocks to share out, but each of them worth its lanes
-        most = wider * min(block_side(rows._flat), block_side(columns._flat))
+        most = wider * min(block_side(Collection(corpus._flat)) for corpus in (rows, columns))
         chunks = min(most, max(256, -(-max(len(rows), len(columns)) // 4)))
     if operator.index(chunks) < 1:
         raise ValueError(f"chunks must be at least 1, not {chunks}")
@@ -193,11 +195,11 @@ def _block(
 ) -> Values:
     n, m, options = len(rows), len(columns), Options(1, dtype)
     if kind == "rectangle" or same:
-        pool, block = measure._pool(rows, rows if same else columns), (slice(0, n), slice(0, m))
-    else:  # one pool of both, in which the costs can be checked for symmetry
-        flat = join([rows._flat, columns._flat])
-        pool, block = Pool.of(flat, flat, False), (slice(0, n), slice(n, n + m))
-    return compute_block(options.ready(measure._routine(pool)), pool, kind, block, options)
+        inputs, block = measure._inputs(rows, rows if same else columns), (slice(0, n), slice(0, m))
+    else:  # one inputs of both, in which the costs can be checked for symmetry
+        both = Corpus._from_flat(join([rows._flat, columns._flat]))
+        inputs, block = measure._inputs(both, both), (slice(0, n), slice(n, n + m))
+    return compute_block(options.ready(measure._routine(inputs)), kind, block, options)
 
 
 def _mirror(both: Values) -> NDArray[Any]:

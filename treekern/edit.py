@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._core.small_pair import few_distances, small_distance
-from .engine.costs import price
+from .engine.costs import Costs, constant_costs, price
 from .engine.cpu import is_forced
 from .engine.edit import EditRoutine
+from .engine.inputs import Inputs
 from .engine.matrix import Options
-from .engine.plan import Pool
 from .engine.renames import Vectorized
 from .measure import Distance, check_number
 from .tree import Tree, as_item
@@ -50,8 +50,20 @@ class EditDistance(Distance):
             if not callable(cost):
                 check_number(f"the {name} cost", cost)
 
-    def _routine(self, pool: Pool) -> EditRoutine:
-        return EditRoutine(pool, price(pool, self.delete, self.insert, self.rename), self.normalize)
+    def _routine(self, inputs: Inputs) -> EditRoutine:
+        costs = self._constant_costs or price(
+            inputs, self.delete, self.insert, self.rename, self.normalize
+        )
+        return EditRoutine(inputs, costs)
+
+    @cached_property
+    def _constant_costs(self) -> Costs | None:
+        if callable(self.delete) or callable(self.insert) or callable(self.rename):
+            return None
+        return constant_costs(self.delete, self.insert, self.rename, self.normalize)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     @cached_property
     def _constants(self) -> tuple[float, float, float, bool] | None:
@@ -68,17 +80,17 @@ class EditDistance(Distance):
             a, b = as_item(a), as_item(b)
         return small_distance(a, b, self._constants, cutoff)
 
-    def _matrix(self, pool: Pool, options: Options, condensed: bool = False) -> NDArray[Any]:
-        n, m, prices = len(pool.rows), len(pool.columns), self._constants
+    def _matrix(self, inputs: Inputs, options: Options, condensed: bool = False) -> NDArray[Any]:
+        n, m, prices = len(inputs.rows), len(inputs.columns), self._constants
         plain = options.out is None and options.dtype is None and not options.progress
-        if prices and plain and n * m < _FEW_PAIRS and not (pool.paired or is_forced()):
-            upper = pool.rows is pool.columns and prices[0] == prices[1]
-            values = few_distances(pool.flat, pool.rows, pool.columns, prices, upper)
+        if prices and plain and n * m < _FEW_PAIRS and not (inputs.paired or is_forced()):
+            upper = inputs.square and prices[0] == prices[1]
+            values = few_distances(inputs.rows.items, inputs.columns.items, prices, upper)
             if values is not None and not (condensed or upper):
                 return values.reshape(n, m)
             if values is not None and upper:
                 return values if condensed else _square(values, n)
-        return super()._matrix(pool, options, condensed)
+        return super()._matrix(inputs, options, condensed)
 
 
 def _square(condensed: NDArray[Any], n: int) -> NDArray[Any]:

@@ -12,10 +12,10 @@ from numpy.typing import ArrayLike
 from ._core.arrays import Floats, Int32s
 from ._core.recursions import Recursion
 from ._core.subtrees import number_components, number_rules, number_subtrees
-from .corpus import Flat
+from .corpus import Flat, join
+from .engine.inputs import Inputs
 from .engine.kernel import KernelRoutine, Matching
 from .engine.matrix import Options
-from .engine.plan import Pool
 from .engine.similarity import similar_labels
 from .measure import Measure, check_choice, check_number
 from .probabilities import Rule, RuleProbabilities, check_probabilities, rule_bits
@@ -36,14 +36,17 @@ class Kernel(Measure):
 
     def __call__(self, a: TreeLike, b: TreeLike) -> float:
         return float(
-            self._matrix(self._pool([as_item(a)], [as_item(b)], paired=True), Options())[0]
+            self._matrix(self._inputs([as_item(a)], [as_item(b)], paired=True), Options())[0]
         )
 
-    def _matching(self, pool: Pool) -> Matching:
+    def _matching(self, flat: Flat, inputs: Inputs) -> Matching:
         raise NotImplementedError
 
-    def _routine(self, pool: Pool) -> KernelRoutine:
-        return KernelRoutine(pool.flat, self._matching(pool), self.normalize)
+    def _routine(self, inputs: Inputs) -> KernelRoutine:
+        flat = inputs.rows.flat if inputs.square else join([inputs.rows.flat, inputs.columns.flat])
+        routine = KernelRoutine(flat, self._matching(flat, inputs), self.normalize)
+        routine.first_column = 0 if inputs.square else len(inputs.rows)
+        return routine
 
 
 @dataclass(frozen=True)
@@ -57,8 +60,7 @@ class SubsetTreeKernel(Kernel):
     leaves: bool = False
     normalize: bool = False
 
-    def _matching(self, pool: Pool) -> Matching:
-        flat = pool.flat
+    def _matching(self, flat: Flat, inputs: Inputs) -> Matching:
         rules = number_rules(flat.labels, flat.sizes)
         return Matching(Recursion.COUNT, rules if self.leaves else _inner(rules, flat), self.decay)
 
@@ -70,8 +72,7 @@ class SubtreeKernel(Kernel):
     decay: float = 0.4
     normalize: bool = False
 
-    def _matching(self, pool: Pool) -> Matching:
-        flat = pool.flat
+    def _matching(self, flat: Flat, inputs: Inputs) -> Matching:
         subtrees = _inner(number_subtrees(flat.labels, flat.sizes), flat)
         return Matching(Recursion.COUNT, subtrees, self.decay, may_stop=False)
 
@@ -105,10 +106,10 @@ class PartialTreeKernel(Kernel):
         check_number("mu", self.mu, most=1, zero=False)
         check_number("terminal_factor", self.terminal_factor)
 
-    def _matching(self, pool: Pool) -> Matching:
-        keys, similar = pool.flat.labels, None
+    def _matching(self, flat: Flat, inputs: Inputs) -> Matching:
+        keys, similar = flat.labels, None
         if self.similarity is not None:
-            similar = similar_labels(pool, self.similarity, self.threshold, self.normalize)
+            similar = similar_labels(inputs, self.similarity, self.threshold, self.normalize)
             keys = number_components(*similar[:2])[keys]
         factors = self.mu, self.terminal_factor
         return Matching(Recursion.PARTIAL, keys, self.decay, True, *factors, similar=similar)
@@ -147,8 +148,7 @@ class InformationKernel(Kernel):
             return self
         return replace(self, probabilities=RuleProbabilities.fit(items))
 
-    def _matching(self, pool: Pool) -> Matching:
-        flat = pool.flat
+    def _matching(self, flat: Flat, inputs: Inputs) -> Matching:
         subset = self.fragments == "subset"
         keys = _inner((number_rules if subset else number_subtrees)(flat.labels, flat.sizes), flat)
         recursion = Recursion.INFORMATION if self.recursion == "exact" else Recursion.PRINTED

@@ -9,10 +9,11 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from .corpus import Corpus
-from .engine.edit import EditRoutine
+from .corpus import Corpus, Flat
+from .engine.edit import EditRoutine, Shapes
+from .engine.inputs import Collection, Inputs
 from .engine.matrix import Options, compute
-from .engine.plan import Pool, Routine
+from .engine.plan import Routine
 from .tree import Forest, Tree, as_item
 
 
@@ -33,21 +34,36 @@ class Measure:
             raise TypeError(f"expected trees, not {items!r}; pass it as measure= or kernel=")
         return Corpus(items)
 
-    def _routine(self, pool: Pool) -> Routine:
+    def _routine(self, inputs: Inputs) -> Routine:
         raise NotImplementedError
 
-    def _matrix(self, pool: Pool, options: Options, condensed: bool = False) -> NDArray[Any]:
-        return compute(self, pool, lambda: options.ready(self._routine(pool)), options, condensed)
+    def _matrix(self, inputs: Inputs, options: Options, condensed: bool = False) -> NDArray[Any]:
+        return compute(
+            self, inputs, lambda: options.ready(self._routine(inputs)), options, condensed
+        )
 
-    def _pool(self, rows: Iterable[Any], columns: Iterable[Any], *, paired: bool = False) -> Pool:
+    def _collection(self, flat: Flat) -> Collection:
+        return Collection(flat)
+
+    def _inputs(
+        self, rows: Iterable[Any], columns: Iterable[Any], *, paired: bool = False
+    ) -> Inputs:
         first = self._corpus(rows)._flat
-        return Pool.of(first, first if columns is rows else self._corpus(columns)._flat, paired)
+        second = self._collection(first if columns is rows else self._corpus(columns)._flat)
+        if paired and (n := len(first.offsets) - 1) != len(second):
+            raise ValueError(f"pairing needs collections of one length, not {n} and {len(second)}")
+        if first is second.flat:
+            return Inputs(second, second, paired)
+        return Inputs(self._collection(second.with_same_ids(first)), second, paired)
 
 
 class Distance(Measure):
     """A measure that is small for similar trees."""
 
-    def _routine(self, pool: Pool) -> EditRoutine:
+    def _collection(self, flat: Flat) -> Shapes:
+        return Shapes(flat)
+
+    def _routine(self, inputs: Inputs) -> EditRoutine:
         raise NotImplementedError
 
     def _pair(self, a: Any, b: Any, cutoff: float) -> float | None:

@@ -21,13 +21,14 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from .corpus import join, require_collection, starts
 from .edit import EditDistance
+from .engine.cpu import check_workers
+from .engine.inputs import Collection, Inputs
 from .engine.matrix import Options, Out, compute, one_pair
-from .engine.plan import AsymmetricError, Pool, Routine
+from .engine.plan import AsymmetricError, Routine
 from .engine.run import Progress
 from .kernels import Kernel, SubsetTreeKernel
 from .measure import Distance, Measure, check_number
@@ -52,10 +53,12 @@ def distance(
     if cutoff is not None and cutoff != math.inf:
         check_number("cutoff", cutoff)
         limit = float(cutoff) * (1 + TOLERANCE)
+    if workers is not None:
+        check_workers(workers)
     value = measure._pair(a, b, limit)
     if value is None:
-        pool = measure._pool([a], [b], paired=True)
-        value = one_pair(measure._routine(pool), pool, limit, Options(workers))
+        inputs = measure._inputs([a], [b], paired=True)
+        value = one_pair(measure._routine(inputs), limit, Options(workers))
     return value if value <= limit else math.inf
 
 
@@ -73,7 +76,7 @@ def pdist(
     measure = as_distance(measure)
     try:
         return measure._matrix(
-            measure._pool(X, X), Options(workers, dtype, out, progress, resume_key), True
+            measure._inputs(X, X), Options(workers, dtype, out, progress, resume_key), True
         )
     except AsymmetricError as error:
         raise ValueError(f"pdist needs symmetric costs, but {error}; use cdist(X, X)") from None
@@ -92,7 +95,9 @@ def cdist(
 ) -> NDArray[Any]:
     """The distance from each ``X[i]`` to each ``Y[j]``. It takes half the work if ``Y is X``."""
     measure = as_distance(measure)
-    return measure._matrix(measure._pool(X, Y), Options(workers, dtype, out, progress, resume_key))
+    return measure._matrix(
+        measure._inputs(X, Y), Options(workers, dtype, out, progress, resume_key)
+    )
 
 
 def paired(
@@ -109,7 +114,7 @@ def paired(
     """The distance or kernel of ``X[i]`` and ``Y[i]``, for each ``i``."""
     measure = as_measure(measure)
     return measure._matrix(
-        measure._pool(X, Y, paired=True), Options(workers, dtype, out, progress, resume_key)
+        measure._inputs(X, Y, paired=True), Options(workers, dtype, out, progress, resume_key)
     )
 
 
@@ -126,8 +131,8 @@ def gram(
 ) -> NDArray[Any]:
     """The kernel of each ``X[i]`` and each ``Y[j]``. ``Y`` defaults to ``X``, the kernel to SST."""
     kernel = as_kernel(kernel)
-    pool = kernel._pool(X, X if Y is None else Y)
-    return kernel._matrix(pool, Options(workers, dtype, out, progress, resume_key))
+    inputs = kernel._inputs(X, X if Y is None else Y)
+    return kernel._matrix(inputs, Options(workers, dtype, out, progress, resume_key))
 
 
 def document_gram(
@@ -150,23 +155,27 @@ def document_gram(
     kernel, options = as_kernel(kernel), Options(workers, dtype, out, progress, resume_key)
     require_collection(documents)
     parts = [kernel._corpus(document)._flat for document in documents]
-    rows = columns = np.arange(len(parts), dtype=np.int64)
-    if others is not None and others is not documents:
+    n_rows, square = len(parts), others is None or others is documents
+    if others is not None and not square:
         require_collection(others)
         parts += [kernel._corpus(document)._flat for document in others]
-        columns = np.arange(len(rows), len(parts), dtype=np.int64)
     sentences, documents_start = join(parts), starts([len(part.offsets) - 1 for part in parts])
 
     def make_routine() -> Routine:
-        routine = kernel._routine(Pool.of(sentences, sentences, paired=False))
+        everything = Collection(sentences)
+        routine = kernel._routine(Inputs(everything, everything))
         routine.prepare(options.run_unkept)
         routine.average(documents_start)
+        routine.first_column = 0 if square else n_rows
         if normalize:
             routine.normalize(options.run_unkept)
         return routine
 
-    pool = Pool(sentences, rows, columns, paired=False)
-    return compute((kernel, documents_start, normalize), pool, make_routine, options)
+    offsets = sentences.offsets[documents_start]  # each document as one forest
+    rows = Collection(sentences._replace(offsets=offsets[: n_rows + 1]))
+    columns = rows if square else Collection(sentences._replace(offsets=offsets[n_rows:]))
+    what = kernel, sentences.offsets, documents_start, normalize
+    return compute(what, Inputs(rows, columns), make_routine, options)
 
 
 def as_distance(measure: object) -> Distance:

@@ -107,4 +107,4 @@ def _rules(flat: Flat, keys: Int32s) -> tuple[NDArray[np.intp], list[Rule]]:
     examples = np.full(keys.max(initial=0) + 2, -1, np.int64)
     examples[keys] = np.arange(len(keys))
     used = np.flatnonzero(examples[:-1] >= 0)
-    return used, rules_at(flat.vocabulary, flat.labels, flat.sizes, examples[used])
+    return used, rules_at(tuple(flat.vocabulary), flat.labels, flat.sizes, examples[used])

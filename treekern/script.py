@@ -136,8 +136,8 @@ def edit_script(a: Any, b: Any, measure: Distance | None = None) -> EditScript:
     """A cheapest way to turn ``a`` into ``b``. Free renames that change nothing are left out."""
     measure = as_distance(measure)
     first, second = Numbered.of(measure, a), Numbered.of(measure, b)
-    pool = measure._pool([first.item], [second.item], paired=True)
-    partners, a_costs, b_costs = map_nodes(measure._routine(pool), pool)
+    inputs = measure._inputs([first.item], [second.item], paired=True)
+    partners, a_costs, b_costs = map_nodes(measure._routine(inputs))
     mapping, operations = [], []
     for v in first.preorder:
         old, number = first.nodes[v], first.numbers[v]

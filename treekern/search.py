@@ -7,10 +7,13 @@ import operator
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
+
 from ._core.arrays import Floats, Int64s
-from .engine import search
+from .engine import pruned
 from .engine.matrix import Options
 from .engine.run import Progress
+from .engine.search import select_nearest
 from .measure import Distance, Measure, check_number
 from .pairwise import TOLERANCE, as_distance, as_measure
 
@@ -33,11 +36,25 @@ def nearest(
     measure, options = as_measure(measure), Options(workers, progress=progress)
     if operator.index(k) < 1:
         raise ValueError(f"k must be at least 1, not {k}")
-    pool = measure._pool(queries, X)
-    if exclude_self and len(pool.rows) != len(pool.columns):
+    inputs = measure._inputs(queries, X)
+    n, m = len(inputs.rows), len(inputs.columns)
+    if exclude_self and n != m:
         raise ValueError("exclude_self needs the queries to be the items of X, in their order")
-    k = max(0, min(k, len(pool.columns) - exclude_self))
-    return search.nearest(options.ready(measure._routine(pool)), pool, k, exclude_self, options)
+    if not (k := max(0, min(k, m - exclude_self))) or not n:
+        return np.empty((n, k)), np.empty((n, k), np.int64)
+    if isinstance(measure, Distance):
+        return pruned.nearest(measure._routine(inputs), k, exclude_self, options)
+    rows = np.arange(n)
+    return select_nearest(
+        options.ready(measure._routine(inputs)),
+        rows,
+        rows if inputs.square else np.arange(m),
+        k,
+        greatest=True,
+        exclude_self=exclude_self,
+        workers=workers,
+        progress=progress,
+    )
 
 
 def within(
@@ -56,5 +73,5 @@ def within(
     measure, options = as_distance(measure), Options(workers, progress=progress)
     if radius != math.inf:
         check_number("radius", radius)
-    pool, limit = measure._pool(X, X if Y is None else Y), float(radius) * (1 + TOLERANCE)
-    return search.within(measure._routine(pool), pool, limit, Y is None, options)
+    inputs, limit = measure._inputs(X, X if Y is None else Y), float(radius) * (1 + TOLERANCE)
+    return pruned.within(measure._routine(inputs), limit, Y is None, options)

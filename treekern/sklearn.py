@@ -14,6 +14,7 @@ import numpy as np
 
 from ._core.arrays import Floats, Int64s
 from .cluster import kmedoids
+from .engine.cpu import thread_count
 from .extras import require
 from .measure import check_choice
 from .pairwise import as_distance, as_kernel, cdist, gram
@@ -54,6 +55,14 @@ class _OnTrees(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
         given = getattr(self, self._parameter)
         return as_kernel(given) if self._parameter == "kernel" else as_distance(given)
 
+    def _workers(self) -> int | None:
+        """As in scikit-learn, -2 is all cores but one. None is all of them."""
+        if self.n_jobs == 0:
+            raise ValueError("n_jobs cannot be 0")
+        if self.n_jobs is None or self.n_jobs > 0:
+            return self.n_jobs
+        return max(1, thread_count() + 1 + self.n_jobs)
+
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         params: dict[str, Any] = super().get_params(deep)
         if deep and (params[self._parameter] is None or is_dataclass(params[self._parameter])):
@@ -90,7 +99,7 @@ class _OnTrees(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
 
     def _transform(self, trees: Any) -> Any:
         compute = gram if self._parameter == "kernel" else cdist
-        return compute(trees, self.trees_, self.measure_, workers=self.n_jobs)
+        return compute(trees, self.trees_, self.measure_, workers=self._workers())
 
 
 class _OnAllTrees(_OnTrees):
@@ -135,7 +144,7 @@ class NeighborsTransformer(_OnAllTrees):
         k, n = self.n_neighbors + (self.mode == "distance"), len(self.trees_)
         if k > n:
             raise ValueError(f"{k} neighbours are needed, but only {n} trees were fitted")
-        values, indices = nearest(trees, self.trees_, k, self.measure_, workers=self.n_jobs)
+        values, indices = nearest(trees, self.trees_, k, self.measure_, workers=self._workers())
         values = values if self.mode == "distance" else np.ones_like(values)
         starts = np.arange(len(trees) + 1) * k
         return csr_matrix((values.ravel(), indices.ravel(), starts), shape=(len(trees), n))

@@ -1,6 +1,7 @@
 # Lower bounds on the number of operations between two forests.
 
 from libc.stdint cimport int32_t
+from libcpp.algorithm cimport sort
 from libcpp.vector cimport vector
 
 
@@ -30,3 +31,18 @@ cdef inline int32_t string_distance(
         if -edits <= m - n <= edits and furthest[m - n] >= n:
             return edits
     return most + 1
+
+
+cdef inline int32_t unshared_labels(
+    const int32_t* a, int32_t n, const int32_t* b, int32_t m, vector[int32_t]& scratch
+) except -1 nogil:
+    """The nodes of the larger forest that are left when equal labels pair off."""
+    scratch.assign(a, a + n)
+    scratch.insert(scratch.end(), b, b + m)
+    sort(scratch.begin(), scratch.begin() + n)
+    sort(scratch.begin() + n, scratch.end())
+    cdef int32_t x, y, i = 0, j = n, shared = 0
+    while i < n and j < n + m:
+        x, y = scratch[i], scratch[j]
+        shared, i, j = shared + (x == y), i + (x <= y), j + (y <= x)
+    return max(n, m) - shared

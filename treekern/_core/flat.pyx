@@ -6,7 +6,6 @@ The last child of node v is v - 1, and the sibling to the left of child c is c -
 from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from libc.math cimport NAN
 from libc.string cimport memcpy
-from libcpp.algorithm cimport stable_sort
 
 from .node cimport Node
 
@@ -118,79 +117,3 @@ def sizes_from_arities(const int32_t[::1] arities):
                 raise ValueError("a node has more children than there are nodes before it")
             sizes[node] += sizes[node - sizes[node]]
     return sizes.base
-
-
-def mirror(const int32_t[::1] labels, const int32_t[::1] sizes, const int64_t[::1] offsets):
-    """Return the labels and sizes of every item's mirror image."""
-    cdef int32_t[::1] new_labels = np.empty(labels.shape[0], np.int32)
-    cdef int32_t[::1] new_sizes = np.empty(labels.shape[0], np.int32)
-    cdef vector[int32_t] places
-    cdef int64_t item, start, n
-    for item in range(offsets.shape[0] - 1):
-        start = offsets[item]
-        n = offsets[item + 1] - start
-        if n:
-            places.resize(n)
-            mirror_item(&labels[start], &sizes[start], <int32_t>n,
-                        &new_labels[start], &new_sizes[start], places.data())
-    return new_labels.base, new_sizes.base
-
-
-def subforests(const int32_t[::1] sizes, const int64_t[::1] offsets):
-    """Return counts[mirrored, item]: the forests that the DP visits in each item."""
-    cdef double[:, ::1] counts = np.zeros((2, offsets.shape[0] - 1))
-    cdef int64_t item, n
-    for item in range(offsets.shape[0] - 1):
-        n = offsets[item + 1] - offsets[item]
-        if n:
-            counts[0, item], counts[1, item] = count_subforests(&sizes[offsets[item]], <int32_t>n)
-    return counts.base
-
-
-cdef struct Shaped:
-    const int32_t* sizes
-    int64_t n, place
-
-
-def order_by_shape(const int32_t[::1] sizes, const int64_t[::1] offsets, const int64_t[::1] items):
-    """The order that sorts the items by size, and those of one size by shape."""
-    cdef vector[Shaped] shaped
-    cdef Py_ssize_t k
-    cdef Shaped entry = Shaped(NULL, 0, 0)
-    for k in range(items.shape[0]):
-        entry.n, entry.place = offsets[items[k] + 1] - offsets[items[k]], k
-        if entry.n:
-            entry.sizes = &sizes[offsets[items[k]]]
-        shaped.push_back(entry)
-    with nogil:
-        stable_sort(shaped.begin(), shaped.end(), comes_first)
-    cdef int64_t[::1] order = np.empty(items.shape[0], np.int64)
-    for k in range(items.shape[0]):
-        order[k] = shaped[k].place
-    return order.base
-
-
-cdef bint comes_first(const Shaped& a, const Shaped& b) noexcept nogil:
-    cdef int64_t node
-    if a.n != b.n:
-        return a.n < b.n
-    for node in range(a.n):
-        if a.sizes[node] != b.sizes[node]:
-            return a.sizes[node] < b.sizes[node]
-    return False
-
-
-def item_sums(const double[::1] by_label, const int32_t[::1] labels, const int64_t[::1] offsets):
-    """Sum a value per label over each item, with Kahan's compensation for rounding."""
-    cdef double[::1] sums = np.empty(offsets.shape[0] - 1)
-    cdef double total, lost, term, rounded
-    cdef int64_t item, node
-    for item in range(sums.shape[0]):
-        total = lost = 0
-        for node in range(offsets[item], offsets[item + 1]):
-            term = by_label[labels[node]] - lost
-            rounded = total + term
-            lost = (rounded - total) - term
-            total = rounded
-        sums[item] = total
-    return sums.base

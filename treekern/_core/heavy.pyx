@@ -10,9 +10,11 @@ the left is the same work on the transposed table.
 from cython.parallel cimport prange
 from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memcpy, memset
+from libcpp.algorithm cimport min_element
 from libcpp.vector cimport vector
 
 from .paths cimport LANES, Arena, Axis, Sixteen, cell, prefetch_for_write
+from .team cimport judge_team, now, team_size
 
 
 cdef struct Node:
@@ -68,7 +70,9 @@ cdef int run_heavy_path(
     cdef cell* scratch = spare + n_blocks * block
     cdef Phase phase = Phase(tree, NULL, m, n_blocks, False, False, True, 0, 0, 0, stop)
     cdef int32_t parent, step, turn
-    cdef int thread
+    cdef int thread, team
+    cdef double started
+    cdef vector[double] busy = vector[double](n_threads)  # seconds, per thread
     cdef const Node* inner
     for step in range(path.size() - 1, 0, -1):
         node, parent = path[step], path[step - 1]
@@ -79,12 +83,17 @@ cdef int run_heavy_path(
             phase.transposes = (
                 turn == 0 and tree.places[1 - side][node] + 1 < tree.places[1 - side][parent]
             )
-            if n_threads == 1:
+            team = team_size(n_threads)
+            if team == 1:
                 run_blocks(&phase, 0, 1, matched, table, spare, scratch, n_slots)
             else:
-                for thread in prange(n_threads, num_threads=n_threads):
-                    run_blocks(&phase, thread, n_threads, matched, table, spare,
+                started = now()
+                for thread in prange(team, num_threads=team):
+                    busy[thread] = now()
+                    run_blocks(&phase, thread, team, matched, table, spare,
                                scratch + thread * own, n_slots)
+                    busy[thread] = now() - busy[thread]
+                judge_team(team, now() - started, min_element(busy.data(), busy.data() + team)[0])
             phase.from_nothing = False
             if stop[0]:
                 return 0

@@ -9,7 +9,7 @@ from libcpp.mutex cimport mutex
 from libcpp.vector cimport vector
 
 from .ranking cimport Entry, before, select, sort_into
-from .tiles cimport TRIANGLE, Hit, Sink, Tile, columns_needed, refuse_overflow
+from .tiles cimport TRIANGLE, Sink, Tile, columns_needed, refuse_overflow
 
 import numpy as np
 
@@ -37,11 +37,12 @@ cdef class NearestSink(Sink):
     cdef vector[Query] queries
     cdef vector[mutex] locks
     cdef int64_t k, room, sign
-    cdef bint transposed, exclude_self
+    cdef const int64_t[::1] excluded  # per query: an item, or -1
+    cdef bint transposed
 
-    def __init__(self, row_places, column_places, transposed, k, sign, exclude_self):
+    def __init__(self, row_places, column_places, transposed, k, sign, excluded):
         self.row_places, self.column_places = row_places, column_places
-        self.transposed, self.k, self.sign, self.exclude_self = transposed, k, sign, exclude_self
+        self.transposed, self.k, self.sign, self.excluded = transposed, k, sign, excluded
         n, m = (len(row_places), len(column_places))[::-1 if transposed else 1]
         self.room = min(2 * k + 8, m + 1)
         self.entries = allocate(
@@ -66,24 +67,13 @@ cdef class NearestSink(Sink):
                            &self.row_places[row], tile.row_stop - row)
         return 0
 
-    cdef int take(self, const Tile* tile, vector[Hit]& hits) except -1 nogil:
-        cdef Hit hit
-        cdef int64_t i, j
-        for hit in hits:
-            i, j = self.row_places[hit.row], self.column_places[hit.column]
-            if not self.transposed:
-                self.offer(i, &hit.value, 1, &j, 1)
-            if self.transposed or (tile.shape == TRIANGLE and i != j):
-                self.offer(j, &hit.value, 1, &i, 1)
-        return 0
-
     cdef int offer(
         self, int64_t query, const double* values, Py_ssize_t stride, const int64_t* indices,
         Py_ssize_t n,
     ) except -1 nogil:
         cdef Entry* entries = <Entry*>&self.entries[query, 0]
         cdef Query* state = &self.queries[query]
-        cdef int64_t excluded = query if self.exclude_self else -1
+        cdef int64_t excluded = self.excluded[query]
         cdef int64_t sign = self.sign, room = self.room, largest = 0, value
         cdef Py_ssize_t at
         cdef Entry entry
@@ -106,24 +96,8 @@ cdef class NearestSink(Sink):
         """Returns how many stay, from k to k + slack. The last of them is the worst."""
         return select(entries, entries + self.k - 1, slack, entries + count) + 1 - entries
 
-    def limits(self):
-        """Each query's k-th value so far, or infinity. No tile may be running."""
-        cdef int64_t[::1] keys = np.empty(self.queries.size(), np.int64)
-        cdef Query* state
-        cdef Entry* entries
-        cdef Py_ssize_t query
-        for query in range(keys.shape[0]):
-            state = &self.queries[query]
-            if state.count >= self.k + (state.worst.key != bits(INFINITY)):  # else it is current
-                entries = <Entry*>&self.entries[query, 0]
-                state.count = self.keep_best(entries, state.count, 0)
-                state.worst = entries[self.k - 1]
-            keys[query] = self.sign * state.worst.key
-        return np.asarray(keys).view(np.float64)
-
     def result(self):
         """(values, indices), nearest first."""
-        self.limits()
         cdef int64_t[:, ::1] keys = np.empty((self.queries.size(), self.k), np.int64)
         cdef int64_t[:, ::1] indices = np.empty_like(keys)
         cdef Entry* entries
@@ -132,6 +106,7 @@ cdef class NearestSink(Sink):
             if self.queries[query].count < self.k:  # only infinite distances are never kept
                 refuse_overflow()
             entries = <Entry*>&self.entries[query, 0]
+            self.keep_best(entries, self.queries[query].count, 0)
             sort_into(entries, entries + self.k, &keys[query, 0], &indices[query, 0], 0)
         if self.sign < 0:
             np.negative(keys.base, out=keys.base)

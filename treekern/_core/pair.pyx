@@ -2,14 +2,17 @@
 
 cimport cython
 from libc.float cimport DBL_MAX
-from libc.math cimport INFINITY, ceil, fabs, floor
+from libc.math cimport INFINITY, ceil, fabs, floor, sqrt
 from libc.stdint cimport int32_t, int64_t
 
 from .banded cimport Banded
-from .bounds cimport string_distance
-from .flat cimport count_subforests
+from .bounds cimport string_distance, unshared_labels
 from .forest_dp cimport small_forest_distance
-from .side cimport Costs, Nodes, Side, rename_cost
+from .items cimport Nodes, identical
+from .prices cimport Prices, scaled
+from .rows cimport RowVectors
+from .shapes cimport count_subforests
+from .side cimport Costs, Side, rename_cost
 from .strategy cimport Strategy, cell_bytes_for
 
 import numpy as np
@@ -24,13 +27,16 @@ cdef double SLACK = 1 + 1e-12
 # is slower, but most are pruned.
 cdef double GAMBLE = 0.05
 cdef double LAST_RESORT = 1e10  # the same, where the full table would not fit
+cdef double BOUNDS_TIME = 100   # nanoseconds a node: a quicker DP is not worth trying to avoid
+cdef bint ROW_VECTORS = True
+cdef int NEVER = 0
 
 
-def tune(double small, double gamble):
-    """Set the two thresholds and return the old ones, so that tests reach every algorithm."""
-    global SMALL, GAMBLE
-    before = SMALL, GAMBLE
-    SMALL, GAMBLE = min(small, MOST_SMALL), gamble
+def tune(double small, double gamble, bint row_vectors):
+    """Set the thresholds and return the old ones, so that tests reach every algorithm."""
+    global SMALL, GAMBLE, ROW_VECTORS
+    before = SMALL, GAMBLE, ROW_VECTORS
+    SMALL, GAMBLE, ROW_VECTORS = min(small, MOST_SMALL), gamble, row_vectors
     return before
 
 
@@ -42,39 +48,65 @@ cdef class PairSolver:
         self.a, self.b = Side(), Side()
         self.banded, self.strategy = Banded(self.a, self.b), Strategy()
         self.matched, self.forests = np.empty((2, 2 * MOST_SMALL + 2))
-        self.n_threads = 1
+        self.vectors, self.n_threads, self.stop = RowVectors(), 1, &NEVER
+
+    cdef void pin(self, bint on) noexcept nogil:
+        """Promise that the pairs to come all have one first tree, or take that promise back."""
+        self.pinned, self.vectors.a.loaded = on, False
+
+    cdef double measure(self, Nodes a, Nodes b, Prices prices, double cutoff) except -1 nogil:
+        """The value that the user sees; or, if that is above the cutoff, any value that is."""
+        self.proven = True
+        if self.stop[0] or (not prices.costs.table and identical(a, b)):
+            return 0
+        cdef double total = prices.total(a, b) if prices.normalize else 0
+        if cutoff != INFINITY:
+            cutoff *= total if prices.normalize else prices.unit
+        return scaled(prices, self.distance(a, b, &prices.costs, cutoff), total)
 
     cdef int load(self, Nodes a, Nodes b, const Costs* costs) except -1 nogil:
         cdef double a_left, a_mirrored, b_left, b_mirrored
-        a_left, a_mirrored = count_subforests(a.sizes, a.n)
-        b_left, b_mirrored = count_subforests(b.sizes, b.n)
+        self.scratch.resize(max(self.scratch.size(), <size_t>max(a.n, b.n) + 1))
+        a_left, a_mirrored = count_subforests(a, self.scratch.data())
+        b_left, b_mirrored = count_subforests(b, self.scratch.data())
         cdef bint mirrored = a_mirrored * b_mirrored < a_left * b_left and not self.textbook
         self.a_forests = a_mirrored if mirrored else a_left
         self.cells = self.a_forests * (b_mirrored if mirrored else b_left)
-        self.a.load(a, mirrored, costs.remove, &costs.by, b)
-        self.b.load(b, mirrored, costs.insert, &costs.by, a)
+        self.a.load(a, mirrored, costs.remove, costs, b)
+        self.b.load(b, mirrored, costs.insert, costs, a)
         return 0
 
-    cdef double distance(
-        self, Nodes a, Nodes b, const Costs* costs, double cutoff, const volatile int* stop
-    ) except -1 nogil:
+    cdef double distance(self, Nodes a, Nodes b, const Costs* costs, double cutoff) except -1 nogil:
         """The distance; or, if that is above the cutoff, any value that is."""
-        self.load(a, b, costs)
-        if a.n == 0 or b.n == 0:
-            return self.a.below[a.n] + self.b.below[b.n]
-        if self.cells <= SMALL:
-            return small_forest_distance(self.a, self.b, costs, self.matched, self.forests)
-        cdef double found = self.try_bands(costs, cutoff, stop)
-        if found != UNTRIED:
-            return found
-        return self.strategy.distance(self.a, self.b, costs, self.n_threads, stop)
+        cdef double time = INFINITY, found
+        if costs.whole and self.vector_bytes and a.n and b.n and ROW_VECTORS:
+            time = self.vectors.plan(a, b, costs, self.vector_bytes, self.pinned)
+        if time > BOUNDS_TIME * (a.n + b.n):
+            self.load(a, b, costs)
+            self.spent += 20 * (a.n + b.n)
+            if a.n == 0 or b.n == 0:
+                return self.a.below[a.n] + self.b.below[b.n]
+            if self.cells <= SMALL:
+                self.spent += 1.5 * self.cells
+                return small_forest_distance(self.a, self.b, costs, self.matched, self.forests)
+            self.cells = min(self.cells, 2 * time)
+            found = self.try_bands(costs, cutoff)
+            if found != UNTRIED:
+                return found
+            if self.hasty:
+                self.proven = False
+                return self.lower
+        if time < INFINITY:
+            self.spent += time
+            return self.vectors.distance(costs)
+        self.spent += self.cells
+        return self.strategy.distance(self.a, self.b, costs, self.n_threads, self.stop)
 
-    cdef double try_bands(
-        self, const Costs* costs, double cutoff, const volatile int* stop
-    ) except -2 nogil:
+    cdef double try_bands(self, const Costs* costs, double cutoff) except -2 nogil:
         """Widen a band until its result is proven, or until the full DP looks quicker."""
         cdef double n = self.a.n, m = self.b.n, cheapest = INFINITY
         cdef int64_t node
+        self.lower = 0
         for node in range(self.a.n):
             cheapest = min(cheapest, self.a.costs[node])
         for node in range(self.b.n):
@@ -84,44 +116,58 @@ cdef class PairSolver:
         cdef double enough = min(n + m, floor(cutoff * SLACK / cheapest))
         if fabs(n - m) > enough:
             return DBL_MAX
+        cdef bint cut_off = cutoff != INFINITY and not self.hasty
+        cdef double widest = self.widest_band(costs, enough, cut_off)
 
-        cdef double budget = min(self.cells, max(n, m) * min(n, m) * min(n, m))
-        budget *= GAMBLE if cutoff == INFINITY else 0.5
-        if n * m > 1e7:
-            with gil:
-                self.memory = memory_limit()
-            if n * m * cell_bytes_for(self.a, self.b, costs) > self.memory:
-                budget = LAST_RESORT if cutoff == INFINITY else INFINITY
-        cdef double widest = 0, k = 1
-        while k <= 2 * enough + 1 and min(self.a_forests, n * k) * k * k <= budget:
-            if n * m > 1e7 and 64 * n * k > self.memory:
-                break
-            widest, k = k, ceil(1.2 * k)
-
-        cdef double any_edit = min(cheapest, costs.least_rename), lower = fabs(n - m) * cheapest
-        if any_edit > 0 and fabs(n - m) <= widest:
-            lower = max(lower, any_edit * string_distance(
+        cdef double any_edit = min(cheapest, costs.least_rename), most = widest + 1
+        if self.hasty:  # the bound may be all that this pair is ever asked for
+            most = max(most, min(sqrt(self.cells) / 8, cutoff / any_edit + 1))
+        self.lower = fabs(n - m) * cheapest
+        if any_edit > 0 and fabs(n - m) < most:
+            self.lower = max(self.lower, any_edit * string_distance(
                 &self.a.labels[0], self.a.n, &self.b.labels[0], self.b.n,
-                <int32_t>min(widest + 1, 4000), self.reach,
+                <int32_t>min(most, 4000), self.scratch,
             ))
-        if lower > cutoff * SLACK:
+        if self.lower <= cutoff * SLACK and n * m > 1e6 and (cut_off or self.hasty):
+            self.lower = max(self.lower, any_edit * unshared_labels(
+                &self.a.labels[0], self.a.n, &self.b.labels[0], self.b.n, self.scratch
+            ))
+        if self.lower > cutoff * SLACK:
             return DBL_MAX
-        k = min(enough, max(fabs(n - m), ceil(lower / cheapest) - 1))
+
+        cdef double found, k = min(enough, max(fabs(n - m), ceil(self.lower / cheapest) - 1))
         if k <= widest:
-            self.banded.start(costs, stop)
-        cdef double found
+            self.banded.start(costs, self.stop)
         while k <= widest:
             found = self.banded.distance(<int64_t>k)
-            if stop[0]:
+            self.spent += n * (k + 1) * (k + 10)
+            if self.stop[0]:
                 return 0
             # A mapping outside the band has over k deletions and insertions, so it costs more.
             if k >= enough or found <= (k + 1) * cheapest:
                 return min(found, DBL_MAX)
+            self.lower = max(self.lower, (k + 1) * cheapest)
             k = min(2 * k + 1, enough, max(k + 1, ceil(found / cheapest) - 1))
         return UNTRIED
 
+    cdef double widest_band(self, const Costs* costs, double enough, bint cut_off) except -1 nogil:
+        """The widest that is worth trying. A band of ``enough`` settles the pair for certain."""
+        cdef double n = self.a.n, m = self.b.n, widest = 0, k = 1
+        cdef double budget = min(self.cells, max(n, m) * min(n, m) * min(n, m))
+        budget *= 0.5 if cut_off else GAMBLE
+        if n * m > 1e7:
+            with gil:
+                self.memory = memory_limit()
+            if n * m * cell_bytes_for(self.a, self.b, costs) > self.memory:
+                budget = INFINITY if cut_off and 64 * n * enough <= self.memory else LAST_RESORT
+        while k <= 2 * enough + 1 and min(self.a_forests, n * k) * k * k <= budget:
+            if n * m > 1e7 and 64 * n * k > self.memory:
+                break
+            widest, k = k, ceil(1.2 * k)
+        return widest
+
     cdef double map_nodes(
-        self, Nodes a, Nodes b, const Costs* costs, const volatile int* stop,
+        self, Nodes a, Nodes b, const Costs* costs,
         int32_t[::1] partners, double[::1] a_costs, double[::1] b_costs,
     ) except -1 nogil:
         """The distance, and an optimal mapping.
@@ -130,12 +176,13 @@ cdef class PairSolver:
         of b gets the cost of inserting it.
         """
         cdef int32_t v, w, node
+        cdef const volatile int* stop = self.stop
         self.load(a, b, costs)
         cdef double found = self.a.below[a.n] + self.b.below[b.n]
         for v in range(a.n):
             self.a.scratch[v] = -1
         if a.n and b.n:
-            found = self.try_bands(costs, INFINITY, stop)
+            found = self.try_bands(costs, INFINITY)
             if found == UNTRIED:
                 found = self.strategy.distance(self.a, self.b, costs, self.n_threads, stop)
                 self.banded.start(costs, stop)

@@ -3,7 +3,8 @@
 cimport cython
 from libc.stdint cimport int32_t
 
-from .side cimport Nodes
+from .items cimport Nodes
+from .shapes cimport total_cost
 
 import numpy as np
 
@@ -12,10 +13,9 @@ import numpy as np
 cdef class Prices:
     def __init__(self, costs):
         self.remove, self.insert = costs.remove, costs.insert
-        self.remove_all, self.insert_all = costs.remove_all, costs.insert_all
         if self.remove.shape[0]:
             self.costs.remove, self.costs.insert = &self.remove[0], &self.insert[0]
-            self.costs.uniform = all(c.min() == c.max() for c in (costs.remove, costs.insert))
+        self.costs.uniform, self.normalize = costs.uniform, costs.normalize
         self.unit, self.costs.whole = costs.unit, costs.whole
         self.costs.least_rename, self.costs.most_rename = costs.rename_range
         if isinstance(costs.rename, float):
@@ -26,7 +26,7 @@ cdef class Prices:
             self.use_table(costs.rename)
 
     cdef int use_table(self, table) except -1:
-        self.table, self.table_row, self.table_column = table
+        self.table, self.table_row, self.table_column = table[:3]
         self.costs.table = NULL
         if self.table.shape[0]:  # else one side has no nodes, and nothing is renamed
             self.costs.table = &self.table[0]
@@ -65,3 +65,14 @@ cdef class Prices:
                     self.counted[mark] = self.pairs
                     shared += self.marked[mark]
         return (1 - self.costs.by.discount) * shared
+
+    cdef double total(self, Nodes a, Nodes b) noexcept nogil:
+        """The cost of deleting all of a and inserting all of b. No row may be marked."""
+        if self.costs.uniform:
+            return a.n * self.costs.remove[0] + b.n * self.costs.insert[0]
+        cdef double total = total_cost(self.costs.remove, a) + total_cost(self.costs.insert, b)
+        if self.costs.by.marks:
+            self.mark_row(a, True)
+            total -= self.discounts(b)
+            self.mark_row(a, False)
+        return total

@@ -2,6 +2,8 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t
 from libcpp.vector cimport vector
 
+from .items cimport Nodes
+
 
 cdef extern from "program.hpp" namespace "treekern" nogil:
     cdef struct Traits:
@@ -18,17 +20,10 @@ cdef extern from "program.hpp" namespace "treekern" nogil:
         const int64_t* table_row
         const int64_t* table_column
         Traits by
-        bint uniform                 # remove and insert do not vary by label
+        bint uniform                 # no cost varies by label: `remove` and `insert` have one entry
         bint whole                   # every cost and sum is an exact integer
         double least_rename          # between unequal labels, or a lower bound
         double most_rename           # known only if the costs are whole
-
-
-cdef struct Nodes:
-    # One tree or forest, in postorder.
-    const int32_t* labels
-    const int32_t* sizes
-    int32_t n
 
 
 @cython.final
@@ -48,13 +43,20 @@ cdef class Side:
 
     cdef int reserve(self, Py_ssize_t n) except -1
     cdef int load(
-        self, Nodes nodes, bint mirrored, const double* costs, const Traits* by, Nodes other
+        self, Nodes nodes, bint mirrored, const double* by_label, const Costs* costs, Nodes other
     ) except -1 nogil
     cdef int find_discounts(self, const Traits* by, Nodes other) except -1 nogil
 
 
 cdef inline bint is_inner_keyroot(Side side, int32_t node) noexcept nogil:
     return (side.sizes[node] > 1) & (side.highest[side.firsts[node]] == node)
+
+
+cdef inline double label_rename_cost(const Costs* costs, int64_t old, int64_t new) noexcept nogil:
+    """For costs without traits, which depend on the two labels alone."""
+    if costs.table:
+        return costs.table[costs.table_row[old] + costs.table_column[new]]
+    return costs.rename * (old != new)
 
 
 cdef inline double rename_cost(
@@ -66,10 +68,8 @@ cdef inline double rename_cost(
     cdef const int32_t* x
     cdef const int32_t* y
     cdef double factor
-    if costs.table:
-        return costs.table[costs.table_row[old] + costs.table_column[new]]
     if not costs.by.traits:
-        return costs.rename * (old != new)
+        return label_rename_cost(costs, old, new)
     x, y = costs.by.traits + 3 * old, costs.by.traits + 3 * new
     factor = costs.by.factors[(x[0] == y[0]) + 2 * (x[1] == y[1]) + 4 * (x[2] == y[2])]
     return (costs.remove[old] + costs.insert[new]) * factor * a.scales[v] * b.scales[w]

@@ -3,7 +3,8 @@
 cimport cython
 from libc.stdint cimport int32_t
 
-from .flat cimport mirror_item
+from .items cimport Nodes
+from .shapes cimport mirror
 
 import numpy as np
 
@@ -20,26 +21,26 @@ cdef class Side:
         return 0
 
     cdef int load(
-        self, Nodes nodes, bint mirrored, const double* costs, const Traits* by, Nodes other
+        self, Nodes nodes, bint mirrored, const double* by_label, const Costs* costs, Nodes other
     ) except -1 nogil:
-        cdef int32_t node, child, n = nodes.n
+        cdef int32_t node, child, label, n = nodes.n
         if n >= self.labels.shape[0]:
             with gil:
                 self.reserve(2 * <Py_ssize_t>n)
         self.n, self.mirrored = n, mirrored
         if mirrored:
-            mirror_item(nodes.labels, nodes.sizes, n,
-                        &self.labels[0], &self.sizes[0], &self.flips[0])
+            mirror(nodes, &self.labels[0], &self.sizes[0], &self.flips[0])
         else:
             for node in range(n):
                 self.labels[node] = nodes.labels[node]
                 self.sizes[node] = nodes.sizes[node]
         self.sizes[n] = n + 1
-        self.find_discounts(by, other)
+        self.find_discounts(&costs.by, other)
 
         for node in range(n + 1):
             self.firsts[node] = node - self.sizes[node] + 1
-            self.costs[node] = costs[self.labels[node]] * self.scales[node] if node < n else 0
+            label = 0 if costs.uniform else self.labels[node]
+            self.costs[node] = by_label[label] * self.scales[node] if node < n else 0
             self.below[node] = 0
             child = node - 1
             while child >= self.firsts[node]:

@@ -10,11 +10,16 @@ from libc.math cimport INFINITY, floor
 from libc.stdint cimport int32_t, int64_t
 from libcpp.vector cimport vector
 
+from .items cimport Items, Nodes, nodes_of
 from .node cimport Node
 from .pair cimport PairSolver
-from .side cimport Costs, Nodes
+from .side cimport Costs
 
 import numpy as np
+
+from .edit_tiles import supports
+
+cdef int VECTOR_BYTES = 32 if supports(32) else 16
 
 cdef enum:
     MOST_NODES = 800  # in both; that is well under a second in any shape, so no need to poll
@@ -32,7 +37,6 @@ cdef class SmallSolver:
     cdef PyObject* nodes[MOST_NODES]
     cdef PyObject* pending[MOST_NODES]
     cdef vector[int32_t] by_hash
-    cdef double[MOST_NODES] removes, inserts
 
     cdef int flatten(self, item, int32_t end) except -1:
         """Write the item's postorder so that it ends at ``end``. The item keeps its nodes alive."""
@@ -76,17 +80,15 @@ cdef class Lease:
     cdef double remove, insert
     cdef bint normalize
 
-    cdef int start(self, tuple prices, Py_ssize_t n_labels) except -1:
-        cdef Py_ssize_t k
+    cdef int start(self, tuple prices) except -1:
         self.remove, self.insert, self.costs.rename, self.normalize = prices
         if idle:
             self.own = idle.pop()
         else:
             self.own = SmallSolver()
             self.own.solver = PairSolver()
-        for k in range(n_labels):
-            self.own.removes[k], self.own.inserts[k] = self.remove, self.insert
-        self.costs.remove, self.costs.insert = &self.own.removes[0], &self.own.inserts[0]
+        self.own.solver.vector_bytes = VECTOR_BYTES
+        self.costs.remove, self.costs.insert, self.costs.uniform = &self.remove, &self.insert, True
         self.costs.least_rename = self.costs.most_rename = self.costs.rename
         self.costs.whole = (self.remove == floor(self.remove) and self.insert == floor(self.insert)
                             and self.costs.rename == floor(self.costs.rename))
@@ -94,14 +96,13 @@ cdef class Lease:
 
     cdef double distance(self, Nodes a, Nodes b, double cutoff) except -1:
         cdef double distance, total = a.n * self.remove + b.n * self.insert
-        cdef int never = 0
         if self.normalize and total:
             cutoff *= total
         if a.n + b.n <= HOLDS_GIL:
-            distance = self.own.solver.distance(a, b, &self.costs, cutoff, &never)
+            distance = self.own.solver.distance(a, b, &self.costs, cutoff)
         else:
             with nogil:
-                distance = self.own.solver.distance(a, b, &self.costs, cutoff, &never)
+                distance = self.own.solver.distance(a, b, &self.costs, cutoff)
         return min(1.0, distance / total) if self.normalize and total else distance
 
 
@@ -114,7 +115,7 @@ def small_distance(a, b, tuple prices not None, double cutoff):
     if n + m > MOST_NODES:
         return None
     cdef Lease lease = Lease.__new__(Lease)
-    lease.start(prices, n + m)
+    lease.start(prices)
     cdef SmallSolver own = lease.own
     while n_slots < 2 * (n + m):
         n_slots *= 2
@@ -127,32 +128,21 @@ def small_distance(a, b, tuple prices not None, double cutoff):
     return distance
 
 
-def few_distances(flat, const int64_t[::1] rows, const int64_t[::1] columns, tuple prices not None,
+def few_distances(Items rows not None, Items columns not None, tuple prices not None,
                   bint above_diagonal):
     """The distance of each (row, column) in order, or None if a tile loop would be quicker."""
-    cdef const int32_t[::1] labels = flat.labels, sizes = flat.sizes
-    cdef const int64_t[::1] offsets = flat.offsets
-    cdef Py_ssize_t i, j, at = 0, n = rows.shape[0], m = columns.shape[0]
-    cdef double row_nodes = 0, column_nodes = 0
-    if not 0 < labels.shape[0] <= MOST_NODES:
+    cdef Py_ssize_t i, j, at = 0, n = rows.n, m = columns.n
+    if rows.offsets[n] + columns.offsets[m] > MOST_NODES * (1 + (rows is columns)):
         return None
-    for i in range(n):
-        row_nodes += offsets[rows[i] + 1] - offsets[rows[i]] + 5
-    for j in range(m):
-        column_nodes += offsets[columns[j] + 1] - offsets[columns[j]] + 5
-    if max(n, m) > FEW_ITEMS and row_nodes * column_nodes > FEW_NODE_PAIRS * (1 + above_diagonal):
+    cdef double node_pairs = (rows.offsets[n] + 5.0 * n) * (columns.offsets[m] + 5.0 * m)
+    if max(n, m) > FEW_ITEMS and node_pairs > FEW_NODE_PAIRS * (1 + above_diagonal):
         return None
     cdef double[::1] values = np.empty(n * (n - 1) // 2 if above_diagonal else n * m)
     cdef Lease lease = Lease.__new__(Lease)
-    lease.start(prices, len(flat.vocabulary))
-    cdef Nodes a, b
+    lease.start(prices)
     for i in range(n):
-        a = Nodes(&labels[0] + offsets[rows[i]], &sizes[0] + offsets[rows[i]],
-                  <int32_t>(offsets[rows[i] + 1] - offsets[rows[i]]))
         for j in range(i + 1 if above_diagonal else 0, m):
-            b = Nodes(&labels[0] + offsets[columns[j]], &sizes[0] + offsets[columns[j]],
-                      <int32_t>(offsets[columns[j] + 1] - offsets[columns[j]]))
-            values[at] = lease.distance(a, b, INFINITY)
+            values[at] = lease.distance(nodes_of(rows, i), nodes_of(columns, j), INFINITY)
             at += 1
     idle.append(lease.own)
     return values.base

@@ -12,14 +12,12 @@ for the same column node, so threads run the stages as a pipeline.
 from cython.parallel cimport prange
 from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memcpy
+from libcpp.algorithm cimport min_element
 from libcpp.atomic cimport atomic
 from libcpp.vector cimport vector
 
 from .paths cimport LANES, Arena, Axis, Sixteen, cell, endless, least
-
-
-cdef extern from "<thread>" nogil:
-    void yield_thread "std::this_thread::yield"()
+from .team cimport judge_team, now, team_size, wait_briefly
 
 cdef enum:
     LEAST_STAGE = 1024  # rows
@@ -93,7 +91,7 @@ cdef int run_stripes(
             child -= columns.sizes[node]
 
     cdef int32_t n_stages = stages.size() - 1
-    n_threads = min(n_threads, n_stages)
+    n_threads = team_size(min(n_threads, n_stages))
     cdef int64_t own = <int64_t>stripe_cells(rows, v, columns, w, mirrored) * sizeof(cell)
     own += 4 * room * sizeof(int64_t)
     cdef char* memory = <char*>arena.reserve(<double>own * n_threads)
@@ -104,11 +102,18 @@ cdef int run_stripes(
         <atomic[int32_t]*>counters.data(), stop,
     )
     cdef int thread
+    cdef double started
+    cdef vector[double] busy  # seconds, per thread
     if n_threads == 1:
         run_stages(&job, matched, memory)
     else:
+        started = now()
+        busy.resize(n_threads)
         for thread in prange(n_threads, num_threads=n_threads):
+            busy[thread] = now()
             run_stages(&job, matched, memory + thread * own)
+            busy[thread] = now() - busy[thread]
+        judge_team(n_threads, now() - started, min_element(busy.data(), busy.data() + n_threads)[0])
     return 0
 
 
@@ -179,10 +184,12 @@ cdef void run_stage(
     cdef cell* own
     cdef cell* saved
     cdef int32_t own_level
+    cdef int attempts
     memcpy(current, empty, (length + 1) * sizeof(cell))
     for place in range(job.top - job.first + 1):
+        attempts = 0
         while stage and job.progress[(stage - 1) * SPACING].load() <= place and not job.stop[0]:
-            yield_thread()
+            wait_briefly(&attempts)
         if job.stop[0]:
             return
         node, own_level = columns.nodes[job.mirrored][job.first + place], job.levels[place]

@@ -15,7 +15,7 @@ cdef struct Tile:
 
 
 cdef struct Hit:
-    int64_t row, column
+    int64_t row, column  # items
     double value
 
 
@@ -31,7 +31,7 @@ cdef class Worker:
 cdef class Sink:
     # Threads call this at once, each with another tile.
     cdef int write(self, const Tile* tile, const double[::1] values) except -1 nogil
-    cdef int take(self, const Tile* tile, vector[Hit]& hits) except -1 nogil
+    cdef int take(self, vector[Hit]& hits) except -1 nogil
 
 
 cdef inline Py_ssize_t columns_needed(const Tile* tile, Py_ssize_t row) noexcept nogil:

@@ -15,13 +15,29 @@ cdef extern from *:
     #include <omp.h>
     static int openmp_version() { return _OPENMP; }
     static int openmp_threads() { return omp_get_max_threads(); }
+    // Once threads are bound, the caller's affinity is a single place, and says nothing.
+    static int openmp_bound_cores() {
+    #if _OPENMP >= 201511
+      if (omp_get_proc_bind() == omp_proc_bind_false) return 0;
+      int cores = 0;
+      for (int place = 0; place < omp_get_num_places(); ++place) {
+        cores += omp_get_place_num_procs(place);
+        if (omp_get_proc_bind() == 2) break;  // all threads go to the first thread's place
+      }
+      return cores < omp_get_num_procs() ? cores : omp_get_num_procs();
     #else
+      return 0;
+    #endif
+    }
+    #else
+    static int openmp_bound_cores() { return 0; }
     static int openmp_version() { return 0; }
     static int openmp_threads() { return 1; }
     #endif
     """
     int openmp_version()
     int openmp_threads()
+    int openmp_bound_cores()
 
 OPENMP = openmp_version()  # the date of the standard, or 0 in a serial build
 
@@ -29,6 +45,11 @@ OPENMP = openmp_version()  # the date of the standard, or 0 in a serial build
 def max_threads():
     """OpenMP's limit for the calling thread, which threadpoolctl sets."""
     return openmp_threads()
+
+
+def bound_cores():
+    """The cores that OMP_PROC_BIND and OMP_PLACES give a team, or 0 if threads are not bound."""
+    return openmp_bound_cores()
 
 
 cdef class Worker:
@@ -40,15 +61,14 @@ cdef class Worker:
 
 
 cdef class Sink:
-    """Takes finished tiles to their place in the output."""
+    """Takes finished tiles to their place in the output. This one drops them, for workers that
+    keep their own results."""
 
     cdef int write(self, const Tile* tile, const double[::1] values) except -1 nogil:
-        with gil:
-            raise NotImplementedError
+        return 0
 
-    cdef int take(self, const Tile* tile, vector[Hit]& hits) except -1 nogil:
-        with gil:
-            raise NotImplementedError
+    cdef int take(self, vector[Hit]& hits) except -1 nogil:
+        return 0
 
 
 @cython.final
@@ -63,7 +83,7 @@ cdef class TileLoop:
     """Runs a plan's tiles. ``stop`` and ``done`` are for another Python thread to use meanwhile."""
 
     cdef const int64_t[::1] row_cuts, column_cuts
-    cdef const int64_t[:, ::1] bands  # per strip: the two ranges of bands to run
+    cdef const int64_t[:, ::1] bands  # per strip: the range of bands to run
     cdef Shape shape
     cdef bint backwards
     cdef Sink sink
@@ -121,8 +141,7 @@ cdef class TileLoop:
         cdef int64_t strip = index % n_strips, band = index // n_strips
         cdef Py_ssize_t row
         cdef Tile tile
-        if not (self.bands[strip, 0] <= band < self.bands[strip, 1]
-                or self.bands[strip, 2] <= band < self.bands[strip, 3]):
+        if not self.bands[strip, 0] <= band < self.bands[strip, 1]:
             return 0
         tile.shape = self.shape
         tile.row_start, tile.row_stop = self.row_cuts[strip], self.row_cuts[strip + 1]
@@ -136,7 +155,7 @@ cdef class TileLoop:
         if self.stopped:  # the tile may be unfinished
             return 0
         if thread.worker.sparse:
-            self.sink.take(&tile, thread.worker.hits)
+            self.sink.take(thread.worker.hits)
         else:
             self.sink.write(&tile, thread.values)
         for row in range(tile.row_start, tile.row_stop):

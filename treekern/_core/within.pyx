@@ -33,10 +33,12 @@ cdef class WithinSink(Sink):
     cdef double* cells              # the matrix's, or NULL
     cdef mutex lock
 
-    def __init__(self, row_places, column_places, transposed, limit, upper):
-        self.row_places, self.column_places = row_places, column_places
-        self.transposed, self.limit, self.upper = transposed, limit, upper
-        self.n, self.m = (len(row_places), len(column_places))[::-1 if transposed else 1]
+    def __init__(self, n, m, limit, upper):
+        self.n, self.m, self.limit, self.upper = n, m, limit, upper
+
+    def expect(self, row_items, column_items, transposed):
+        """Name the item at each row and column of the tiles to come."""
+        self.row_places, self.column_places, self.transposed = row_items, column_items, transposed
 
     cdef inline int64_t place(self, int64_t i, int64_t j) noexcept nogil:
         return condensed_place(i, j, self.n) if self.upper else i * self.m + j
@@ -68,19 +70,16 @@ cdef class WithinSink(Sink):
                 for c in range(columns_needed(tile, row)):
                     of_row[n] = Hit(row, tile.column_start + c, line[c])
                     n += line[c] <= limit
-                hits.insert(hits.end(), of_row.begin(), of_row.begin() + n)
-        return self.take(tile, hits)
+                for c in range(n):
+                    hit = self.oriented(of_row[c], triangle)
+                    if hit.row < hit.column or not self.upper:
+                        hits.push_back(hit)
+        return self.take(hits)
 
-    cdef int take(self, const Tile* tile, vector[Hit]& hits) except -1 nogil:
-        cdef vector[Hit] kept
-        cdef Hit hit
+    cdef int take(self, vector[Hit]& hits) except -1 nogil:
         if hits.empty():
             return 0
-        kept.reserve(hits.size())
-        for hit in hits:
-            hit = self.oriented(hit, tile.shape == TRIANGLE)
-            if hit.value <= self.limit and (hit.row < hit.column or not self.upper):
-                kept.push_back(hit)
+        cdef vector[Hit] kept = hits  # without the spare room
         cdef unique_lock[mutex] guard = unique_lock[mutex](self.lock)
         cdef double many = DENSE * self.place(self.n - 1, self.m)
         cdef bint just_passed = self.listed <= many < self.listed + kept.size()

@@ -69,7 +69,7 @@ def matrix(
     if condensed and isinstance(measure, EditDistance) and measure.delete != measure.insert:
         raise ValueError("--condensed needs symmetric costs: make --delete and --insert equal")
 
-    pool, separator = measure._pool(X, Y, paired=paired), "," if suffix == ".csv" else "\t"
+    pool, separator = measure._inputs(X, Y, paired=paired), "," if suffix == ".csv" else "\t"
     large = scheduler or math.prod(layout_of(pool, condensed).shape) > _MOST_IN_MEMORY
     if output is None or not (large or suffix == ".npy"):
         with destination(output) as file:

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._core.arrays import Floats
+from .._core.arrays import Floats, Int32s
 from ..corpus import Flat
 from ..edit import EditDistance
 from ..engine.costs import Costs
-from ..engine.edit import EditRoutine
+from ..engine.edit import EditRoutine, Shapes
+from ..engine.inputs import Inputs
 from ..engine.matrix import Options, map_nodes, one_pair
-from ..engine.plan import Pool
 from ..engine.renames import Table, check_costs
 from ..pairwise import distance
 from ..tree import from_postorder
@@ -41,11 +41,11 @@ class Comparison:
     b: Walked
     kinds: set[type]
 
-    def _routine(self) -> tuple[EditRoutine, Pool]:
+    def _routine(self) -> EditRoutine:
         raise NotImplementedError
 
     def distance(self) -> float:
-        return one_pair(*self._routine(), math.inf, Options())
+        return one_pair(self._routine(), math.inf, Options())
 
     @property
     def whole(self) -> bool:
@@ -53,7 +53,7 @@ class Comparison:
 
     def pairs(self, textbook: bool = False) -> Iterator[tuple[int | None, int | None, float]]:
         """(node of a, node of b, cost) for each operation, in postorder."""
-        partners, a_costs, b_costs = map_nodes(*self._routine(), textbook)
+        partners, a_costs, b_costs = map_nodes(self._routine(), textbook)
         following = 0
         for node, partner in enumerate(partners):
             yield from ((None, k, b_costs[k]) for k in range(following, partner))
@@ -83,9 +83,9 @@ class ByLabels(Comparison):
     def distance(self) -> float:
         return distance(*self._items, self._measure)
 
-    def _routine(self) -> tuple[EditRoutine, Pool]:
-        pool = self._measure._pool(self._items[:1], self._items[1:], paired=True)
-        return self._measure._routine(pool), pool
+    def _routine(self) -> EditRoutine:
+        inputs = self._measure._inputs(self._items[:1], self._items[1:], paired=True)
+        return self._measure._routine(inputs)
 
 
 class ByCallbacks(Comparison):
@@ -114,17 +114,25 @@ class ByCallbacks(Comparison):
             np.minimum(table, most := 2 * total + 1, out=table)
 
         # Each node is a label of its own.
-        labels, sizes = np.arange(n + m, dtype=np.int32), np.array(a.sizes + b.sizes, np.int32)
-        flat = Flat((), labels, sizes, np.array([0, n, n + m], np.int64), None)
-        self._pool = Pool(flat, np.array([0], np.int64), np.array([1], np.int64), True)
+        labels = np.arange(n + m, dtype=np.int32)
+        self._inputs = Inputs(_one_item(labels[:n], a.sizes), _one_item(labels[n:], b.sizes), True)
         each: Floats = np.concatenate([remove, add])
-        sums = np.array([remove.sum(), add.sum()])
         places = np.array([row * len(second) for row in rows] + columns, np.int64)
-        renames, whole = Table(table.reshape(-1), places, places), self.whole and total < 2**50
-        self._costs = Costs(each, each, sums, sums, renames, whole, 1, 0, (0, most), lambda: None)
+        self._costs = Costs(
+            remove=each,
+            insert=each,
+            rename=Table(table.reshape(-1), places, places, labels[:n], labels[n:]),
+            whole=self.whole and total < 2**50,
+            rename_range=(0, most),
+        )
 
-    def _routine(self) -> tuple[EditRoutine, Pool]:
-        return EditRoutine(self._pool, self._costs, False), self._pool
+    def _routine(self) -> EditRoutine:
+        return EditRoutine(self._inputs, self._costs)
+
+
+def _one_item(labels: Int32s, sizes: list[int]) -> Shapes:
+    offsets = np.array([0, len(sizes)], np.int64)
+    return Shapes(Flat((), labels, np.array(sizes, np.int32), offsets, None))
 
 
 def _distinct(

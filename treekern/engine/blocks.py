@@ -9,8 +9,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.flat import subforests
-from ..corpus import Flat
+from .inputs import Collection
 
 MOST_SIDE = 4096  # items: a block of float64 is then 134 MB
 _LEAST_SIDE = 64
@@ -21,8 +20,8 @@ Values = tuple[NDArray[Any], NDArray[Any] | None]  # a block's, and its mirror's
 Export = Callable[[NDArray[Any]], None]  # writes a finished result in a format other than .npy
 
 
-def block_side(flat: Flat) -> int:
-    work = subforests(flat.sizes, flat.offsets).min(axis=0)
+def block_side(*sides: Collection) -> int:
+    work = np.concatenate([side.work for side in sides])
     return min(MOST_SIDE, max(_LEAST_SIDE, int(_SIDE_WORK * len(work) / (work.sum() + 1))))
 
 

@@ -5,7 +5,7 @@ import os
 
 from .._core.cgroups import core_quotas
 from .._core.edit_tiles import supports
-from .._core.tiles import OPENMP, max_threads
+from .._core.tiles import OPENMP, bound_cores, max_threads
 
 VECTOR_BYTES = {"scalar": 0, "baseline": 16, "avx2": 32, "avx512": 64}
 
@@ -39,7 +39,9 @@ def thread_count(workers: int | None = None) -> int:
     if workers is not None and workers != -1:
         return operator.index(workers)
     limits = [max_threads(), *core_quotas()]
-    if hasattr(os, "sched_getaffinity"):
+    if bound := bound_cores():
+        limits.append(bound)
+    elif hasattr(os, "sched_getaffinity"):
         limits.append(len(os.sched_getaffinity(0)))
     # OpenMP read this variable once, when it was loaded.
     if (setting := os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()).isdecimal():

@@ -46,6 +46,7 @@ class KernelRoutine:
     """
 
     def __init__(self, flat: Flat, matching: Matching, normalize: bool) -> None:
+        self.first_column = 0  # the document that column 0 is
         self._flat, self._matching, self._normalize = flat, matching, normalize
         self._arities = count_children(flat.sizes)
         labels = flat.labels if matching.labels is None else matching.labels
@@ -86,6 +87,7 @@ class KernelRoutine:
         squares: NDArray[Any] | None = None,
     ) -> Plan:
         flat, matching = self._flat, self._matching
+        columns = columns + (self.first_column if squares is None else 0)
         nodes = np.diff(flat.offsets[self._documents])
         # Indexing a node costs more than looking it up, so the smaller side is the one indexed.
         transposed = shape == Shape.RECTANGLE and nodes[rows].sum() < nodes[columns].sum()

@@ -13,14 +13,15 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from .._core.arrays import Int64s
-from .._core.mapping_tiles import MappingWorker
+from .._core.edit_tiles import MappingWorker
 from .._core.memory import allocate
 from .._core.sinks import ArraySink
 from .._core.tiles import Shape
 from .blocks import Block, Export, Layout, Values, block_side
 from .cpu import check_workers, instruction_set
 from .edit import EditRoutine
-from .plan import AsymmetricError, Plan, Pool, Routine
+from .inputs import Inputs
+from .plan import AsymmetricError, Plan, Routine
 from .run import Progress, Report, continued, reporter, run
 
 Result = TypeVar("Result")
@@ -77,41 +78,47 @@ def _supported(dtype: np.dtype[Any]) -> np.dtype[Any]:
     return dtype
 
 
-def layout_of(pool: Pool, condensed: bool = False) -> Layout:
-    n, m = len(pool.rows), len(pool.columns)
-    if pool.paired or condensed:
-        return Layout("paired" if pool.paired else "condensed", n, m, 0)
-    return Layout("square" if pool.rows is pool.columns else "rectangle", n, m, 0)
+def layout_of(inputs: Inputs, condensed: bool = False) -> Layout:
+    n, m = len(inputs.rows), len(inputs.columns)
+    if inputs.paired or condensed:
+        return Layout("paired" if inputs.paired else "condensed", n, m, 0)
+    return Layout("square" if inputs.square else "rectangle", n, m, 0)
 
 
 def compute(
     what: object,
-    pool: Pool,
+    inputs: Inputs,
     make_routine: Callable[[], Routine],
     options: Options,
     condensed: bool = False,
 ) -> NDArray[Any]:
-    """``what`` is the measure, with whatever else beside the pool decides the result."""
-    layout = layout_of(pool, condensed)
+    """``what`` is the measure, with whatever else beside the inputs decides the result."""
+    layout = layout_of(inputs, condensed)
     if isinstance(options.out, str | os.PathLike):
         routine = cache(make_routine)  # after the checks on the file, which are quick
 
         def produce(layout: Layout, blocks: list[Block], report: Report) -> Iterator[Values]:
             own = Options(options.workers, options.dtype, progress=report)
-            return (compute_block(routine(), pool, layout.kind, block, own) for block in blocks)
+            return (compute_block(routine(), layout.kind, block, own) for block in blocks)
 
-        return to_file(what, pool, replace(layout, side=block_side(pool.flat)), produce, options)
+        return to_file(
+            what,
+            inputs,
+            replace(layout, side=block_side(inputs.rows, inputs.columns)),
+            produce,
+            options,
+        )
 
-    out, rows, columns = options.array(*layout.shape), pool.rows, pool.columns
+    out, rows, columns = options.array(*layout.shape), np.arange(layout.n), np.arange(layout.m)
     fill = partial(_fill, make_routine(), rows, columns, out, options)
     if layout.kind in ("paired", "condensed"):
-        return fill(Shape.PAIRED if pool.paired else Shape.TRIANGLE)
-    return by_symmetry(rows is columns, fill)
+        return fill(Shape.PAIRED if inputs.paired else Shape.TRIANGLE)
+    return by_symmetry(inputs.square, fill)
 
 
 def to_file(
     what: object,
-    pool: Pool,
+    inputs: Inputs,
     layout: Layout,
     produce: Callable[[Layout, list[Block], Report], Iterator[Values]],
     options: Options,
@@ -122,17 +129,16 @@ def to_file(
 
     dtype = options.number_type
     path = instruction_set() if dtype.kind == "f" else None  # which decides floats' last bits
-    job = fingerprint((what, pool.flat, layout, dtype.str, path, __version__), options.resume_key)
+    trees = [(tuple(side.flat.vocabulary), *side.flat[1:]) for side in inputs[:2]]
+    job = fingerprint((what, trees, layout, dtype.str, path, __version__), options.resume_key)
     out = os.fspath(options.out)  # type: ignore[arg-type]
     return stream(
         out, layout, dtype, job, partial(produce, layout), options.progress, options.export
     )
 
 
-def compute_block(
-    routine: Routine, pool: Pool, kind: str, block: Block, options: Options
-) -> Values:
-    rows, columns = pool.rows[block[0]], pool.columns[block[1]]
+def compute_block(routine: Routine, kind: str, block: Block, options: Options) -> Values:
+    rows, columns = (np.arange(part.start, part.stop) for part in block)
     if kind == "paired":
         return _fill(routine, rows, columns, options.array(len(rows)), options, Shape.PAIRED), None
     out = options.array(len(rows), len(columns))
@@ -189,22 +195,23 @@ def _paired_sink(plan: Plan, out: NDArray[Any]) -> ArraySink:
     return ArraySink(out, plan.row_order, plan.column_order)
 
 
-def one_pair(routine: EditRoutine, pool: Pool, cutoff: float, options: Options) -> float:
+def one_pair(routine: EditRoutine, cutoff: float, options: Options) -> float:
     """The distance; or, if that is above the cutoff, any value that is."""
-    plan, out = routine.plan_pairs(pool.rows, pool.columns, cutoff)[0], np.empty(1)
+    routine.cutoff = cutoff
+    plan, out = routine.plan_pairs(np.arange(1), np.arange(1))[0], np.empty(1)
     run(plan, _paired_sink(plan, out), options.workers)
     return float(out[0])
 
 
 def map_nodes(
-    routine: EditRoutine, pool: Pool, textbook: bool = False
+    routine: EditRoutine, textbook: bool = False
 ) -> tuple[list[int], list[float], list[float]]:
     """For one pair, in postorder: each old node's partner or -1, its cost, and each new node's.
 
     ``textbook`` breaks ties as plain Zhang-Shasha does, and not in favour of keeping nodes.
     """
-    plan, job = routine.plan_pairs(pool.rows, pool.columns)
-    n, m = routine.nodes[pool.rows[0]], routine.nodes[pool.columns[0]]
+    plan, job = routine.plan_pairs(np.arange(1), np.arange(1))
+    n, m = routine.rows.sizes[0], routine.columns.sizes[0]
     partners, old, new = np.empty(n, np.int32), np.empty(n), np.empty(m)
     worker = partial(MappingWorker, job, partners, old, new, textbook)
     Options().run_unkept(replace(plan, new_worker=worker))

@@ -11,27 +11,6 @@ from numpy.typing import NDArray
 
 from .._core.arrays import Int64s
 from .._core.tiles import Shape, Worker
-from ..corpus import Flat, join
-
-
-@dataclass(frozen=True)
-class Pool:
-    """Both inputs of a job as one flat corpus."""
-
-    flat: Flat
-    rows: Int64s  # items
-    columns: Int64s  # the very same array, if the two inputs are one
-    paired: bool  # only rows[k] meets columns[k]
-
-    @staticmethod
-    def of(first: Flat, second: Flat, paired: bool) -> Pool:
-        n, m = len(first.offsets) - 1, len(second.offsets) - 1
-        if paired and n != m:
-            raise ValueError(f"pairing needs collections of one length, not {n} and {m}")
-        rows = np.arange(n, dtype=np.int64)
-        if second is first:
-            return Pool(first, rows, rows, paired)
-        return Pool(join([first, second]), rows, np.arange(n, n + m, dtype=np.int64), paired)
 
 
 @dataclass(frozen=True)
@@ -46,7 +25,7 @@ class Plan:
     new_worker: Callable[[], Worker]
     cells: float  # an upper estimate of the work, in steps of a few nanoseconds
     transposed: bool = False  # the tiles' rows come from the list of columns
-    bands: Int64s | None = None  # per strip, two ranges of bands to run; by default all
+    bands: Int64s | None = None  # per strip, the first band to run and the end; by default all
     backwards: bool = True  # large trees are last: starting there leaves small tiles to finish with
 
     @property
@@ -67,7 +46,7 @@ class AsymmetricError(ValueError):
 
 
 class Routine(Protocol):
-    """A measure, made ready for one pool."""
+    """A measure, made ready for the inputs of one job."""
 
     def prepare(self, run: Callable[[Plan], None]) -> None:
         """Run any jobs that must come before the first ``plan``."""
@@ -76,7 +55,7 @@ class Routine(Protocol):
         """The places in ``columns`` of each part of a rectangle that is best planned by itself."""
 
     def plan(self, rows: Int64s, columns: Int64s, shape: Shape, mirrored: bool = False) -> Plan:
-        """Plan a job on some of the pool's rows and columns.
+        """Plan a job on some of the inputs' rows and columns.
 
         For a triangle, or a rectangle that is to be ``mirrored``, this or a tile may raise
         ``AsymmetricError``.

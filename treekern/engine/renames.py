@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._core.arrays import Floats, Int32s, Int64s
-from ..corpus import Flat
+from .inputs import Inputs
 from .plan import AsymmetricError
 
 _CHUNK = 1 << 22  # costs asked of a vectorised callable between two looks at the stop flag
@@ -38,20 +38,19 @@ class Table(NamedTuple):
     costs: Floats
     row: Int64s
     column: Int64s
+    old: Int32s  # those ids
+    new: Int32s
 
     def transposed(self) -> Table:
-        return Table(self.costs, self.column, self.row)
+        return self._replace(row=self.column, column=self.row)
 
 
 class Renames:
     """Asks a callable about the label pairs of given items, once each."""
 
-    def __init__(self, flat: Flat, rename: Callable[[Any, Any], float]) -> None:
-        self._flat, self._rename = flat, rename
+    def __init__(self, inputs: Inputs, rename: Callable[[Any, Any], float]) -> None:
+        self._inputs, self._vocabulary, self._rename = inputs, inputs.vocabulary, rename
         self._lock = threading.Lock()  # the user's callable need not be thread-safe
-
-    def labels_of(self, items: Int64s) -> Int32s:
-        return np.unique(self._flat.labels[self._flat.nodes_of(items)])
 
     def table(self, old: Int32s, new: Int32s) -> Table:
         return self._index(self._ask(old, new, lambda: False), old, new)
@@ -60,7 +59,7 @@ class Renames:
         self, rows: Int64s, columns: Int64s, mirrored: bool, stopped: Callable[[], bool]
     ) -> Table:
         """The table of one tile. If the tile is to be mirrored, the reverse costs must agree."""
-        old, new = self.labels_of(rows), self.labels_of(columns)
+        old, new = self._inputs.rows.labels_of(rows), self._inputs.columns.labels_of(columns)
         with self._lock:
             costs = self._ask(old, new, stopped)
             if mirrored:
@@ -79,7 +78,7 @@ class Renames:
         differ = np.abs(costs - reverse.T) > _ROUNDING * costs
         if differ.any():
             i, j = np.unravel_index(differ.argmax(), differ.shape)
-            a, b = self._flat.vocabulary[old[i]], self._flat.vocabulary[new[j]]
+            a, b = self._vocabulary[old[i]], self._vocabulary[new[j]]
             raise AsymmetricError(
                 f"renaming {a!r} to {b!r} costs {costs[i, j]}, and the reverse {reverse[j, i]}"
             )
@@ -103,8 +102,8 @@ class Renames:
 
     def _ask(self, old: Int32s, new: Int32s, stopped: Callable[[], bool]) -> Floats:
         costs = np.zeros((len(old), len(new)))
-        sources = [self._flat.vocabulary[label] for label in old.tolist()]
-        targets = [self._flat.vocabulary[label] for label in new.tolist()]
+        sources = [self._vocabulary[label] for label in old.tolist()]
+        targets = [self._vocabulary[label] for label in new.tolist()]
         rename = self._rename
         step = max(1, _CHUNK // max(1, len(new))) if isinstance(rename, Vectorized) else 1
         for start in range(0, len(old) if len(new) else 0, step):
@@ -120,10 +119,10 @@ class Renames:
         return costs
 
     def _index(self, costs: Floats, old: Int32s, new: Int32s) -> Table:
-        row, column = np.zeros((2, len(self._flat.vocabulary)), np.int64)
+        row, column = np.zeros((2, len(self._vocabulary)), np.int64)
         row[old] = np.arange(len(old)) * len(new)
         column[new] = np.arange(len(new))
-        return Table(costs.reshape(-1), row, column)
+        return Table(costs.reshape(-1), row, column, old, new)
 
 
 def check_costs(name: str, answer: ArrayLike, *axes: Sequence[Hashable]) -> Floats:

@@ -27,7 +27,7 @@ def run(plan: Plan, sink: Sink, workers: int | None = None, progress: Progress =
     team = [plan.new_worker() for _ in range(n_workers)]
     bands = plan.bands
     if bands is None:
-        bands = np.zeros((len(plan.row_cuts) - 1, 4), np.int64)
+        bands = np.zeros((len(plan.row_cuts) - 1, 2), np.int64)
         bands[:, 1] = len(plan.column_cuts)
     inner_threads = n_threads if n_workers == 1 else 1
     tiles = plan.shape, plan.row_cuts, plan.column_cuts, bands

@@ -10,26 +10,26 @@ import numpy as np
 
 from .._core.arrays import Floats, Int32s, Int64s
 from ..corpus import starts
-from .plan import Pool
+from .inputs import Inputs
 from .renames import Vectorized
 
 _CHUNK = 1 << 22  # label pairs asked about at once
 
 
 def similar_labels(
-    pool: Pool, similarity: Any, threshold: float, selves: bool
+    inputs: Inputs, similarity: Any, threshold: float, selves: bool
 ) -> tuple[Int64s, Int32s, Floats]:
     """(each label's first entry, the similar labels, their similarities).
 
     Only the pairs that can meet are asked about. With ``selves``, each item meets itself too.
     """
-    vocabulary, n = pool.flat.vocabulary, len(pool.flat.vocabulary)
+    vocabulary, n = tuple(inputs.vocabulary), len(inputs.vocabulary)
     if isinstance(similarity, Mapping):
         ask: Any = partial(_cosines, _unit_vectors(similarity, vocabulary))
     else:
         ask = partial(_call, similarity, vocabulary)
     keys, values = [np.empty(0, np.int64)], [np.empty(0)]
-    for first, second in _meetings(pool, selves):
+    for first, second in _meetings(inputs, selves):
         step = max(1, _CHUNK // max(1, len(second)))
         for start in range(0, len(first) if len(second) else 0, step):
             block = ask(first[start : start + step], second)
@@ -40,7 +40,7 @@ def similar_labels(
     every, value = np.concatenate(keys), np.concatenate(values)
     pairs, firsts, inverse = np.unique(every, return_index=True, return_inverse=True)
     differ = ~np.isclose(value, value[firsts][inverse], rtol=1e-6, atol=0)
-    if pool.rows is pool.columns and not isinstance(similarity, Mapping):
+    if inputs.square and not isinstance(similarity, Mapping):
         differ |= np.bincount(inverse)[inverse] < 2
     if differ.any():
         x, y = (vocabulary[label] for label in divmod(int(every[differ.argmax()]), n))
@@ -49,20 +49,14 @@ def similar_labels(
     return starts(counts), (pairs % max(1, n)).astype(np.int32), value[firsts]
 
 
-def _meetings(pool: Pool, selves: bool) -> Iterator[tuple[Int32s, Int32s]]:
-    flat = pool.flat
-
-    def labels(items: Int64s) -> Int32s:
-        return np.unique(flat.labels[flat.nodes_of(items)])
-
-    rows, columns = labels(pool.rows), labels(pool.columns)
-    yield rows, columns
-    if selves and pool.rows is not pool.columns:
-        for items, own in ((pool.rows, rows), (pool.columns, columns)):
-            if len(own) ** 2 <= np.sum(np.diff(flat.offsets)[items].astype(np.float64) ** 2):
-                yield own, own
-            else:
-                yield from ((labels(item), labels(item)) for item in items.reshape(-1, 1))
+def _meetings(inputs: Inputs, selves: bool) -> Iterator[tuple[Int32s, Int32s]]:
+    yield inputs.rows.used_labels, inputs.columns.used_labels
+    for side in inputs[:2] if selves and not inputs.square else ():
+        if len(side.used_labels) ** 2 <= np.sum(side.sizes.astype(np.float64) ** 2):
+            yield side.used_labels, side.used_labels
+        else:
+            labels = map(side.labels_of, np.arange(len(side)).reshape(-1, 1))
+            yield from ((own, own) for own in labels)
 
 
 def _call(

@@ -31,7 +31,9 @@ def rule_fragments(a: Tree | Forest, b: Tree | Forest, kernel: Kernel) -> Iterat
 class _Search:
     def __init__(self, a: Tree | Forest, b: Tree | Forest, kernel: Kernel) -> None:
         self.nodes, self.split, self.decay = Nodes(Forest([a, b])), len(a), kernel.decay
-        matching = kernel._matching(kernel._pool([Forest([a, b])], Corpus()))
+        both = Corpus([Forest([a, b])])
+        inputs = kernel._inputs(both, both)
+        matching = kernel._matching(inputs.rows.flat, inputs)
         self.keys: list[int] = matching.keys.tolist()
         self.complete = not matching.may_stop
         self.bits: list[float] | None = None if matching.bits is None else matching.bits.tolist()

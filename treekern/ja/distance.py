@@ -15,7 +15,7 @@ from .._core.arrays import Int32s
 from ..corpus import Corpus, require_collection
 from ..engine.costs import Traits, price_by_traits
 from ..engine.edit import EditRoutine
-from ..engine.plan import Pool
+from ..engine.inputs import Inputs
 from ..io.bunsetsu import Chunk, Sentence
 from ..measure import Distance, check_choice, check_number
 from ..tree import Forest, Tree
@@ -158,8 +158,8 @@ class SentenceDistance(Distance):
         """The forests that this measure compares. Pass them in place of the sentences to reuse."""
         return self._corpus(sentences)
 
-    def _routine(self, pool: Pool) -> EditRoutine:
-        labels: tuple[Any, ...] = pool.flat.vocabulary
+    def _routine(self, inputs: Inputs) -> EditRoutine:
+        labels = list(inputs.vocabulary)
         weights = np.full(len(labels), float(self.base))
         if self.tfidf:
             if self.weights is None:
@@ -167,8 +167,8 @@ class SentenceDistance(Distance):
             weights *= [self.weights.get(label.key, self.weights[None]) for label in labels]
         traits = np.column_stack([_numbers(label[k] for label in labels) for k in (2, 1, 0)])
         marks = _numbers((label.word, label.copy) for label in labels) if self.move else None
-        costs = price_by_traits(pool, weights, Traits(traits, _FACTORS, marks, _MOVE_DISCOUNT))
-        return EditRoutine(pool, costs, self.normalize)
+        by = Traits(traits, _FACTORS, marks, _MOVE_DISCOUNT)
+        return EditRoutine(inputs, price_by_traits(weights, by, self.normalize))
 
 
 def _is_arranged(item: object) -> bool:

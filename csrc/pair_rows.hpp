@@ -1,0 +1,91 @@
+// One pair of trees, with a whole row of the DP as the vector: plain data, and the entry points.
+//
+// The recurrence is that of program.hpp. The columns are all the subforests of one tree, in runs:
+// a run holds the prefixes of one keyroot's children. A row is then a gather from the row of the
+// forest to its left, a maximum with the row above, and a running maximum along each run.
+#pragma once
+
+#include <cstdint>
+
+namespace treekern {
+
+constexpr int kWindowBytes = 16;  // what one byte shuffle can read from
+constexpr int kScanSteps = 6;     // four inside a window, and two across windows
+
+// A fixed gather from a row. Each vector of the result merges a few shuffled windows of the row.
+struct Gather {
+  const uint8_t* masks;    // per shuffle, one vector: a byte's place in the window, or 0x80 for 0
+  const int32_t* windows;  // per shuffle: where its window starts in the row, in bytes
+  const int32_t* ends;     // per vector: the end of its shuffles. The first shuffle is number 1.
+};
+
+struct PairRows {
+  // The tree that gives the columns
+  int32_t n_vectors;
+  const uint8_t* runs;           // per byte: how many bytes of its run come before its cell, up to 255
+  const int32_t* column_labels;  // per vector, one vector of labels for each cell of a 32-bit word
+  Gather lefts;                  // the forest without its last tree
+  Gather children;               // the children of its last root
+
+  // The tree that gives the rows
+  int32_t n, n_runs;
+  const int32_t* labels;  // null if `matched` already holds the gains
+  const int32_t* sizes;
+  const int32_t* run_starts;  // the first node of each run, inner runs first
+  const int32_t* run_ends;    // by first node
+
+  int32_t equal_gain, unequal_gain;
+  char* scans;    // kScanSteps vectors for each vector of a row
+  char* matched;  // M: one row for each node
+  char* forests;  // G: n + 1 rows. Returns the row of the whole tree, which is the last.
+};
+
+// The edit distance between a string and each of kStringLanes others, for two traversals at once.
+constexpr int kStringLanes = 32;
+constexpr int kMostEdits = 254;
+
+struct StringRows {
+  const uint8_t* query;    // [position][traversal]
+  const uint8_t* letters;  // [position][traversal][lane]
+  const int32_t* lengths;  // per lane, ascending
+  int32_t n, n_lanes;
+  int32_t most;    // below kMostEdits: a greater distance comes out as most + 1
+  char* column;    // scratch: 2 * kStringLanes * (n + 1) bytes, aligned
+  uint8_t* edits;  // per lane: the greater of the two distances
+};
+
+// `cell_bytes` is 1 or 2. A gain must fit uint8_t or int16_t.
+void pair_rows_128(const PairRows& job, int cell_bytes);
+void pair_rows_avx2(const PairRows& job, int cell_bytes);
+void string_rows_baseline(const StringRows& job);
+void string_rows_avx2(const StringRows& job);
+
+// The bytes in a vector of pair_rows() on a CPU whose widest has `vector_bytes`; 0 for none.
+inline int pair_vector_bytes([[maybe_unused]] int vector_bytes) {
+#if defined(__GNUC__) && defined(__x86_64__)
+  return vector_bytes >= 32 ? 32 : vector_bytes && __builtin_cpu_supports("ssse3") ? 16 : 0;
+#elif defined(__GNUC__) && defined(__aarch64__)
+  return vector_bytes ? 16 : 0;
+#else
+  return 0;
+#endif
+}
+
+inline void pair_rows([[maybe_unused]] const PairRows& job, [[maybe_unused]] int cell_bytes,
+                      [[maybe_unused]] int vector_bytes) {
+#if defined(__GNUC__) && defined(__x86_64__)
+  if (vector_bytes == 32) return pair_rows_avx2(job, cell_bytes);
+#endif
+#if defined(__GNUC__) && (defined(__x86_64__) || defined(__aarch64__))
+  pair_rows_128(job, cell_bytes);
+#endif
+}
+
+inline void string_rows(const StringRows& job, [[maybe_unused]] int vector_bytes) {
+#if defined(__GNUC__) && defined(__x86_64__)
+  if (vector_bytes >= 32) return string_rows_avx2(job);
+#endif
+  string_rows_baseline(job);
+}
+
+}  // namespace treekern
