@@ -14,7 +14,7 @@ import click
 from ..corpus import Corpus
 from ..edit import EditDistance
 from ..io import FORMATS, SCHEMES, read
-from ..io.newick import read_newick
+from ..io.newick import read as read_newick
 from ..io.text import Text
 from ..kernels import InformationKernel, Kernel, PartialTreeKernel, SubsetTreeKernel, SubtreeKernel
 from ..tree import Forest, Tree, parse

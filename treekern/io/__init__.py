@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 from ..corpus import Corpus
 from ..measure import check_choice
+from . import conllu, newick
 from .brackets import opening_bracket, read_brackets
-from .conllu import SCHEMES, looks_like_conllu, read_conllu
-from .newick import looks_like_newick, read_newick
+from .conllu import SCHEMES
 from .text import FormatError, Text
 
 __all__ = ["FORMATS", "SCHEMES", "FormatError", "read"]
@@ -53,15 +53,15 @@ def read_text(
     check_choice("format", format, FORMATS)
     check_choice("scheme", scheme, SCHEMES)
     if format == "conllu":
-        return read_conllu(text, label, scheme)
+        return conllu.read(text, label, scheme)
     if format == "newick":
-        return read_newick(text)
+        return newick.read(text)
     return read_brackets(text, "{" if format == "curly" else "(")
 
 
 def _recognise(text: Text) -> str:
-    if looks_like_conllu(text):
+    if text.suffix in (".conllu", ".conll") or conllu.recognise(text):
         return "conllu"
-    if looks_like_newick(text):
+    if text.suffix in newick.SUFFIXES or newick.recognise(text):
         return "newick"
     return "curly" if opening_bracket(text) == "{" else "penn"

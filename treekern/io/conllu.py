@@ -35,11 +35,11 @@ class Sentence:
         return [word[HEAD] - 1 for word in self.words]
 
 
-def looks_like_conllu(text: Text) -> bool:
-    return text.suffix in (".conllu", ".conll") or bool(_START.match(text.content))
+def recognise(text: Text) -> bool:
+    return bool(_START.match(text.content))
 
 
-def read_conllu(text: Text, label: str | Sequence[str] | None, scheme: str) -> Corpus:
+def read(text: Text, label: str | Sequence[str] | None = None, scheme: str = "plain") -> Corpus:
     """One item a sentence. A sentence with several roots is a forest."""
     if label is None:
         label = "deprel" if scheme == "plain" else "form"

@@ -16,12 +16,12 @@ _NODE = re.compile(rf"(?:[^\s:]+\s*)?(?::\s*(?:{_LENGTH})?)*", re.IGNORECASE)
 _START = re.compile(r"\s*(?:\[[^\]]*\]\s*)*\(")
 
 
-def looks_like_newick(text: Text) -> bool:
+def recognise(text: Text) -> bool:
     ends = text.content[-200:].rstrip().endswith(";")
-    return text.suffix in SUFFIXES or (ends and bool(_START.match(text.content)))
+    return ends and bool(_START.match(text.content))
 
 
-def read_newick(text: Text) -> Corpus:
+def read(text: Text) -> Corpus:
     """A label is the node's name, or "" if it has none. Lengths and comments are left out."""
     bare = _QUOTED_OR_COMMENT.sub(_masked, text.content)
     trees, start, at, depth, previous = [], 0, 0, 0, ";"

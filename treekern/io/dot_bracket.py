@@ -1,0 +1,12 @@
+"""Dot-bracket files."""
+
+from ..corpus import Corpus
+from .text import Text
+
+
+def recognise(text: Text) -> bool:
+    return False
+
+
+def read(text: Text) -> Corpus:
+    raise text.error(1, "Dot-bracket files cannot be read yet")
