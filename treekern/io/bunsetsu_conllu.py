@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from itertools import accumulate, groupby
 from typing import Any
 
@@ -12,8 +13,14 @@ from .conllu import FORM, LEMMA, MISC, UPOS, XPOS
 from .dependencies import HeadError, find_dependents
 from .text import Text
 
+_FIRST_WORD = re.compile(r"^[ \t]*1[ \t].*[ \t|]BunsetuBILabel=", re.MULTILINE)
 
-def read_universal(text: Text) -> list[tuple[int, Sentence]]:
+
+def recognise(text: Text) -> bool:
+    return bool(_FIRST_WORD.search(text.content, 0, 20_000))
+
+
+def read(text: Text) -> list[tuple[int, Sentence]]:
     """Each sentence with its first line."""
     return [(sentence.lines[0], _sentence(text, sentence)) for sentence in conllu.sentences(text)]
 

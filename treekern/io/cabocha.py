@@ -12,7 +12,7 @@ from .dependencies import HeadError, find_dependents
 from .text import Text
 
 _HEADER = re.compile(r"\* (\d+) (-?\d+)[A-Z]*(?: (\d+)/(\d+))?(?: (-?[\d]+(?:\.\d+)?))?(?: .*)?")
-START = re.compile(r"(?:\s*(?:#.*|EOS)\n)*\s*\* 0 -?\d+[A-Z]")
+_START = re.compile(r"(?:\s*(?:#.*|EOS)\n)*\s*\* 0 -?\d+[A-Z]")
 
 
 @dataclass
@@ -26,7 +26,11 @@ class _Draft:
         return float(self.header[5] or 0)
 
 
-def read_cabocha(text: Text) -> list[tuple[int, Sentence]]:
+def recognise(text: Text) -> bool:
+    return bool(_START.match(text.content, 0, 20_000))
+
+
+def read(text: Text) -> list[tuple[int, Sentence]]:
     """Each sentence with its first line. An empty record, as a blank line gives, is no sentence."""
     records: list[list[_Draft]] = [[]]
     for number, line in enumerate(text.content.split("\n"), 1):

@@ -10,12 +10,16 @@ from .bunsetsu import Chunk, Morpheme, Sentence, mark_words
 from .cabocha import checked
 from .text import Text
 
-START = re.compile(r"(?:\s*#.*\n)*\s*\* -?\d+[DPAI]\b.*\n\+ ")
+_START = re.compile(r"(?:\s*#.*\n)*\s*\* -?\d+[DPAI]\b.*\n\+ ")
 # Tags of phrases may point to other sentences, and rhoknp would log each of those.
 _TAGS = re.compile(r"^([*+] -?\d+[DPAI]) <.*")
 
 
-def read_knp(text: Text) -> list[tuple[int, Sentence]]:
+def recognise(text: Text) -> bool:
+    return bool(_START.match(text.content, 0, 20_000))
+
+
+def read(text: Text) -> list[tuple[int, Sentence]]:
     """Each sentence with its first line."""
     from_knp = require("rhoknp", "ja").Sentence.from_knp
     sentences = []

@@ -5,17 +5,15 @@ from __future__ import annotations
 import os
 from dataclasses import dataclass
 
-from ..io import cabocha, knp
+from ..io import bunsetsu_conllu, cabocha, knp
 from ..io.bunsetsu import Sentence
-from ..io.bunsetsu_conllu import read_universal
-from ..io.conllu import looks_like_conllu
 from ..io.table import read_columns
 from ..io.text import Text
 from ..measure import check_choice
 from .parser import parse
 
 ENCODINGS = ("cp932", "euc_jp")
-PARSED = {"cabocha": cabocha.read_cabocha, "knp": knp.read_knp, "conllu": read_universal}
+PARSED = {"cabocha": cabocha.read, "knp": knp.read, "conllu": bunsetsu_conllu.read}
 FORMATS = ("lines", "table", *PARSED)
 
 
@@ -78,11 +76,11 @@ def read_entries(
 
 
 def recognise(text: Text) -> str:
-    if text.suffix == ".knp" or knp.START.match(text.content):
+    if text.suffix == ".knp" or knp.recognise(text):
         return "knp"
-    if text.suffix == ".cabocha" or cabocha.START.match(text.content):
+    if text.suffix == ".cabocha" or cabocha.recognise(text):
         return "cabocha"
-    if text.suffix == ".conllu" or ("BunsetuBILabel=" in text.content and looks_like_conllu(text)):
+    if text.suffix == ".conllu" or bunsetsu_conllu.recognise(text):
         return "conllu"
     # Excel's "Unicode text" is a .txt file with tabs.
     lines = [line.strip() for line in text.content.split("\n", 200)[:200] if line.strip()]
