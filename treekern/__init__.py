@@ -11,13 +11,13 @@ if TYPE_CHECKING:
     from .corpus import Corpus
     from .edit import EditDistance, Vectorized
     from .fragments import Fragment, shared_fragments
-    from .io import FormatError, read
+    from .io import FormatError, parse, read
     from .kernels import InformationKernel, PartialTreeKernel, SubsetTreeKernel, SubtreeKernel
     from .pairwise import cdist, distance, document_gram, gram, paired, pdist
     from .probabilities import RuleProbabilities
     from .script import EditScript, Operation, edit_script
     from .search import nearest, within
-    from .tree import Forest, Tree, parse
+    from .tree import Forest, Tree
 
 __version__ = "0.1.0"
 
@@ -66,13 +66,13 @@ _HOMES = {
     "corpus": "Corpus",
     "edit": "EditDistance Vectorized",
     "fragments": "Fragment shared_fragments",
-    "io": "FormatError read",
+    "io": "FormatError parse read",
     "kernels": "InformationKernel PartialTreeKernel SubsetTreeKernel SubtreeKernel",
     "pairwise": "cdist distance document_gram gram paired pdist",
     "probabilities": "RuleProbabilities",
     "script": "EditScript Operation edit_script",
     "search": "nearest within",
-    "tree": "Forest Tree parse",
+    "tree": "Forest Tree",
 }
 
 

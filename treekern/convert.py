@@ -19,15 +19,25 @@ _AMBIGUOUS_FIELDS = frozenset(
 )
 
 
-def from_nltk(tree: Any) -> Tree:
-    """An ``nltk.Tree``. Its words become leaves."""
+def from_nltk(tree: Any) -> Tree | Forest:
+    """An ``nltk.Tree``. Its words become leaves.
+
+    As in Penn text, an unlabelled outer bracket is no node, and nor is an ``ID`` in it.
+    """
     if not (isinstance(tree, list) and hasattr(tree, "label")):
         raise TypeError(f"expected an nltk.Tree, not {type(tree).__name__}")
-    return Tree.from_object(
+    root = Tree.from_object(
         tree,
         lambda node: node.label() if isinstance(node, list) else node,
         lambda node: node if isinstance(node, list) else (),
     )
+    if root.label != "" or not all(isinstance(child, list) for child in tree):
+        return root
+    trees = [child for child in root.children if child != Tree("")]  # (()) is a failed parse
+    names = [k for k, child in enumerate(trees) if child.label == "ID" and len(child) == 2]
+    if names and len(root.children) > 1:
+        del trees[names[0]]
+    return trees[0] if len(trees) == 1 else Forest(trees)
 
 
 def from_spacy(text: Any, label: str | Callable[[Any], Hashable] = "dep_") -> Tree | Forest:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from ._core.arrays import Floats, Int32s, Int64s
 from ._core.flat import Builder, sizes_nest
+from .alignment import Gaps
 from .tree import Forest, Item, Tree, TreeLike, advice, as_item, from_postorder, scan
 
 _PICKLE_VERSION = 2  # version 1 had no names
@@ -78,10 +79,11 @@ class Corpus(Sequence[Tree | Forest]):
     An integer index gives a tree. A slice, a list of indices or a mask gives another ``Corpus``.
     """
 
-    __slots__ = ("_classes", "_flat", "_names")
+    __slots__ = ("_classes", "_flat", "_gaps", "_names")
     _flat: Flat
     _classes: tuple[Any, ...] | None
     _names: tuple[str | None, ...] | None
+    _gaps: Gaps | None  # the blank lines of the file that it was read from
 
     def __init__(
         self,
@@ -92,6 +94,7 @@ class Corpus(Sequence[Tree | Forest]):
         if isinstance(trees, Corpus):
             classes = trees._classes if classes is None else classes
             self._set(trees._flat, classes, trees._names if names is None else names)
+            self._gaps = trees._gaps
             return
         require_collection(trees)
         builder = Builder()
@@ -122,7 +125,7 @@ class Corpus(Sequence[Tree | Forest]):
     def _set(
         self, flat: Flat, classes: Iterable[Any] | None, names: Iterable[str | None] | None
     ) -> None:
-        self._flat = flat
+        self._flat, self._gaps = flat, None
         self._classes = None if classes is None else tuple(classes)
         self._names = None if names is None else tuple(names)
         for kind, given in (("classes", self._classes), ("names", self._names)):

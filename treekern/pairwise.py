@@ -24,7 +24,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from .corpus import join, require_collection, starts
+from .alignment import check_aligned
+from .corpus import Corpus, join, require_collection, starts
 from .edit import EditDistance
 from .engine.matrix import Options, Out, compute, one_pair
 from .engine.plan import AsymmetricError, Pool, Routine
@@ -108,6 +109,8 @@ def paired(
 ) -> NDArray[Any]:
     """The distance or kernel of ``X[i]`` and ``Y[i]``, for each ``i``."""
     measure = as_measure(measure)
+    if isinstance(X, Corpus) and isinstance(Y, Corpus):
+        check_aligned(X._gaps, Y._gaps)
     return measure._matrix(
         measure._pool(X, Y, paired=True), Options(workers, dtype, out, progress, resume_key)
     )

@@ -7,9 +7,10 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from operator import attrgetter
 from typing import Any, TypeAlias, TypeVar
 
-from ._core.brackets import BracketError, scan_curly, scan_penn
+from ._core.brackets import BracketError, is_plain, scan_curly, scan_penn
 from ._core.flat import MAX_NODES, Builder
 from ._core.node import Node, build_roots
+from .lookalikes import lookalike
 
 Foreign = TypeVar("Foreign")
 
@@ -69,7 +70,7 @@ class Item:
         return reversed(nodes)
 
     def __str__(self) -> str:
-        """Curly brackets, which ``parse`` reads back if the labels are strings."""
+        """Curly brackets, which ``parse(text, "curly")`` reads back if the labels are strings."""
         return self._write(lambda node: ("{" + str(node._label).translate(_ESCAPES), "}"), "")
 
     def _write(self, around: Callable[[Tree], tuple[str, str]], between: str) -> str:
@@ -199,36 +200,48 @@ class Forest(Item):
 TreeLike: TypeAlias = Tree | Forest | str
 
 
-def parse(text: str) -> Tree | Forest:
+def from_brackets(text: str, trusted: bool = False) -> Tree | Forest:
     """Read ``{a{b}}`` or ``(S (NP it) (VP rains))``. Several trees in a row make a ``Forest``."""
     builder = Builder()
-    scan(builder, text)
+    scan(builder, text, trusted)
     vocabulary, labels, sizes, _, _ = builder.finish()
     return from_postorder([vocabulary[label] for label in labels.tolist()], sizes.tolist())
 
 
-def scan(builder: Builder, text: str) -> None:
-    """Append the item that a bracket string holds."""
-    if not isinstance(text, str):
-        raise TypeError(f"expected a bracket string, not {type(text).__name__}")
+def scan(builder: Builder, text: str, trusted: bool = False) -> None:
+    """Append the item that a bracket string holds. ``trusted`` rules out other formats."""
     text = str(text).strip()  # str(): a subclass, such as NumPy's
+    if not (trusted or is_plain(text, 0)):
+        _refuse_other_formats(text)
     try:
-        if text.startswith("{"):
+        if text[0] == "{":
             scan_curly(builder, text, 0, len(text))
-        elif text.startswith("("):
-            scan_penn(builder, text, 0, False)
         else:
-            raise ValueError(f"a tree starts with '{{' or '(', unlike {text[:40]!r}")
+            scan_penn(builder, text, 0, False)
     except BracketError as error:
         cause, position = error.args
         raise ValueError(f"{cause} (character {position + 1} of {text[:40]!r})") from None
+
+
+def _refuse_other_formats(text: str) -> None:
+    if not text.startswith(("{", "(")):
+        raise ValueError(
+            f"a tree starts with '{{' or '(', unlike {text[:40]!r}; "
+            "treekern.parse reads other formats"
+        )
+    if other := lookalike(text):
+        own = "curly" if text[0] == "{" else "penn"
+        raise ValueError(
+            f"{text[:40]!r} {'may be' if other.tied else 'looks like'} {other.format}; pass "
+            f"treekern.parse(text, format={other.format!r}), or format={own!r} if it is not"
+        )
 
 
 def as_item(value: object) -> Tree | Forest:
     if isinstance(value, Tree | Forest):
         return value
     if isinstance(value, str):
-        return parse(value)
+        return from_brackets(value)
     raise TypeError(
         f"expected a Tree, a Forest or brackets, not {type(value).__name__}; {advice(value)}"
     )

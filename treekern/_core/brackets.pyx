@@ -1,11 +1,14 @@
 """Scanners for curly and Penn brackets. Each call appends one item to a Builder."""
 
+cimport cython
 from libc.stdint cimport int32_t
 from libcpp.vector cimport vector
 
 from .flat cimport Builder
 
 import re
+
+from .backslashes import closing_after_backslash
 
 
 class BracketError(ValueError):
@@ -20,6 +23,8 @@ cdef struct Open:
 MAX_DEPTH = MAX_LABEL = 1_000_000
 cdef Py_ssize_t most_depth = MAX_DEPTH, most_letters = MAX_LABEL
 cdef object unescape = re.compile(r"\\([\\{}])").sub
+cdef object unescape_round = re.compile(r"\\([()])").sub
+cdef object id_word = re.compile(r"[ \t-\r]+([^ \t-\r()]+)[ \t-\r]*\)[ \t-\r]*").match
 
 
 cdef inline bint is_space(Py_UCS4 c) noexcept:
@@ -92,28 +97,43 @@ def scan_curly(Builder builder not None, str text not None, Py_ssize_t at, Py_ss
 
 
 def scan_penn(Builder builder not None, str text not None, Py_ssize_t at, bint to_line_end):
-    """Read trees such as ``(S (NP it) (VP rains))``, and return where they end.
+    """Read trees such as ``(S (NP it) (VP rains))``. Returns where they end, and their name.
 
-    That is the end of the text, or with ``to_line_end`` the first line end outside a bracket.
+    They end with the text, or with ``to_line_end`` at the first line end outside a bracket.
+    The name is the word of an ``(ID word)`` beside the trees in an unlabelled bracket, or None.
     """
     cdef vector[Open] opened  # the unlabelled outer bracket has label -1
-    cdef Py_ssize_t start, word, end = len(text)
+    cdef Py_ssize_t start, word, end = len(text), first_node = builder.labels.size()
+    cdef Py_ssize_t failed_parse = -1  # where its empty brackets are
     cdef Py_UCS4 c
+    cdef Words words = Words.__new__(Words)
+    words.text, words.item_start, words.to_line_end = text, at, to_line_end
+    name = None
     while at < end:
         c = text[at]
         start = at
         at += 1
         if c == "(":
-            while at < end and is_space(text[at]):
-                at += 1
-            word = at
-            at = word_end(text, at)
+            word = skip_spaces(text, at)
+            at = words.end(word)
             if at > word:
-                open_node(builder, opened, cut_label(text, word, at), start)
+                label = words.label(word, at)
+                if in_outer_bracket(opened) and name is None and label == "ID":
+                    found = id_word(text, at)
+                    if found and (
+                        <Py_ssize_t>builder.labels.size() > opened.back().first_node
+                        or text.startswith("(", found.end())
+                    ):
+                        name, at = found[1], found.end()
+                        continue
+                open_node(builder, opened, label, start)
             elif at < end and text[at] == ")":
-                raise BracketError("empty brackets", start)
+                if failed_parse >= 0 or not (opened.empty() or in_outer_bracket(opened)):
+                    raise BracketError("empty brackets", start)
+                failed_parse = start
+                at += 1
             elif opened.empty():
-                opened.push_back(Open(-1, 0, start))
+                opened.push_back(Open(-1, builder.labels.size(), start))
             else:
                 raise BracketError(
                     "unbalanced brackets: this '(' is still open at a bracket without a label",
@@ -127,22 +147,90 @@ def scan_penn(Builder builder not None, str text not None, Py_ssize_t at, bint t
             else:
                 close_node(builder, opened)
         elif not is_space(c):
-            at = word_end(text, at)
+            at = words.end(start)
             # Tokenisers join the parts of one word, such as "1 1/2", with a no-break space.
-            while at < end and text[at] == "\xa0" and word_end(text, at + 1) > at + 1:
-                at = word_end(text, at + 1)
+            while at < end and text[at] == "\xa0" and words.end(at + 1) > at + 1:
+                at = words.end(at + 1)
             if opened.empty() or opened.back().label < 0:
                 raise BracketError(f"text after a tree: {text[start:min(at, start + 20)]!r}", start)
-            add_node(builder, builder.intern(cut_label(text, start, at)), 1, start)
+            add_node(builder, builder.intern(words.label(start, at)), 1, start)
         elif c == "\n" and to_line_end and opened.empty():
             break
     if not opened.empty():
         raise BracketError("unbalanced brackets: this '(' is never closed", opened.front().position)
+    if failed_parse >= 0 and <Py_ssize_t>builder.labels.size() > first_node:
+        raise BracketError("empty brackets beside a tree", failed_parse)
     builder.end_item()
-    return at
+    return at, name
 
 
-cdef inline Py_ssize_t word_end(str text, Py_ssize_t at) noexcept:
-    while at < len(text) and text[at] not in "()" and not is_space(text[at]):
+cdef inline bint in_outer_bracket(vector[Open]& opened) noexcept:
+    return opened.size() == 1 and opened.back().label < 0
+
+
+cdef inline Py_ssize_t skip_spaces(str text, Py_ssize_t at) noexcept:
+    while at < len(text) and is_space(text[at]):
         at += 1
     return at
+
+
+@cython.final
+@cython.freelist(1)
+cdef class Words:
+    """Cuts the words out of one Penn item, whose brackets a backslash may escape."""
+
+    cdef str text
+    cdef Py_ssize_t item_start
+    cdef bint to_line_end
+    cdef set closing  # the brackets that a backslash does not escape; None until one is met
+
+    cdef inline Py_ssize_t end(self, Py_ssize_t at) except -1:
+        cdef Py_ssize_t start = at, length = len(self.text)
+        cdef Py_UCS4 c
+        while at < length:
+            c = self.text[at]
+            if c in "()":
+                if at == start or self.text[at - 1] != "\\" or not self.is_escaped(at):
+                    break
+            elif is_space(c):
+                break
+            at += 1
+        return at
+
+    cdef bint is_escaped(self, Py_ssize_t at) except -1:
+        if self.closing is None:
+            self.closing = closing_after_backslash(self.text, self.item_start, self.to_line_end)
+        if self.closing is None:
+            raise BracketError(
+                "it is unclear which backslashes of this tree escape a bracket; "
+                "put a space after those that do not",
+                at,
+            )
+        return at not in self.closing
+
+    cdef inline str label(self, Py_ssize_t start, Py_ssize_t end):
+        cdef str word = cut_label(self.text, start, end)
+        return word if self.closing is None else unescape_round(r"\1", word)
+
+
+cpdef bint is_plain(str text, Py_ssize_t at) except -1:
+    """Whether a few characters show that curly or Penn brackets start here, and no lookalike."""
+    cdef Py_ssize_t word, end = len(text)
+    if not 0 <= at < end or text[at] not in "{(":
+        return False
+    if text[at] == "{":
+        at = skip_spaces(text, at + 1)
+        return at < end and text[at] not in '"}'
+    while at < end and (text[at] == "(" or is_space(text[at])):
+        at += 1
+    if at == end or not text[at].isalnum():
+        return False
+    word = at
+    while at < end and text[at] not in "(),[" and not is_space(text[at]):
+        at += 1
+    if at == end - 1 and text[at] == ")":  # a lone leaf
+        return ":" not in text[word:at]
+    if text[at - 1] == ":":
+        return False
+    at = skip_spaces(text, at)
+    return at < end and text[at] not in "),:[#$"

@@ -10,9 +10,8 @@ from ..cluster import Clustering, f_measure, kmedoids
 from ..draw.layout import plain
 from ..kernels import Kernel
 from ..pairwise import cdist, gram
-from .items import item_options, load_items
+from .items import load_items
 from .options import (
-    Reader,
     Recipe,
     case_option,
     column_option,
@@ -20,10 +19,12 @@ from .options import (
     measure_options,
     output_option,
     progress_option,
+    reader_options,
     seed_option,
     workers_option,
 )
 from .output import RECORD_SUFFIXES, check_output, write_json, write_table
+from .reader import Reader
 
 
 @click.command()
@@ -43,7 +44,7 @@ from .output import RECORD_SUFFIXES, check_output, write_json, write_table
 @header_option
 @output_option("A .csv, .tsv or .json file [text, on standard output].")
 @measure_options
-@item_options
+@reader_options
 @seed_option
 @workers_option
 @progress_option
@@ -66,7 +67,7 @@ def cluster(
     suffix = check_output(output, RECORD_SUFFIXES, [file])
     if by and case:
         raise ValueError("--by and --case each choose the method; give one of them")
-    entries = load_items(file, reader, column=column, groups=groups, header=header)
+    (entries,) = load_items([file], reader, column=column, groups=groups, header=header)
     start = _start(clusters, medoids, entries.numbers, entries.groups)
     if entries.japanese:
         from ..ja import clustering
@@ -83,6 +84,9 @@ def cluster(
 
     texts = [entries.text(k) for k in range(len(entries.values))]
     report = _report(result, method, texts, entries.numbers, entries.groups)
+    if entries.names:
+        for item, name in zip(report["items"], entries.names, strict=True):
+            item["name"] = name
     summary = f"{len(texts)} items in {len(result.medoids)} clusters, {report['method']}"
     if "f_measure" in report:
         summary += f"\nF-measure: {report['f_measure']:.3f}"
@@ -142,4 +146,5 @@ def _report(
 def _show(items: list[dict[str, Any]]) -> None:
     for item in sorted(items, key=lambda item: (item["cluster"], not item["medoid"])):
         lead = f"\n[{item['cluster']}] " if item["medoid"] else "    "
-        click.echo(lead + plain(item["text"]))
+        name = f"{item['name']}: " if item.get("name") else ""
+        click.echo(lead + plain(name + item["text"]))

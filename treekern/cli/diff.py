@@ -7,8 +7,9 @@ from ..draw.svg import script_svg
 from ..draw.text import side_by_side
 from ..edit import EditDistance
 from ..script import edit_script
-from .options import Reader, Recipe, case_option, edit_options, output_option, reader_options
+from .options import Recipe, case_option, edit_options, output_option, reader_options
 from .output import check_output, destination, number
+from .reader import Reader
 
 
 @click.command()
@@ -30,14 +31,17 @@ def diff(
 ) -> None:
     """Show two trees with the edits marked: - deleted, + inserted, ~ renamed.
 
-    A and B are each a tree in brackets, or a file that holds one tree. With --case A to D, they
+    A and B are each a tree in any format, or a file that holds one tree. With --case A to D, they
     are Japanese sentences.
     """
     check_output(output, (".svg",), (a, b))
     if case is None:
-        script = edit_script(reader.tree(a), reader.tree(b), EditDistance(**recipe.settings))
+        first, second = reader.single_trees(a, b)
+        script = edit_script(first, second, EditDistance(**recipe.settings))
     elif case > "D" or recipe.settings:
         raise ValueError("two sentences give no TF-IDF weights; use --case A to D, without costs")
+    elif reader.settings:
+        raise ValueError(f"--{min(reader.settings)} applies to trees, but --case takes sentences")
     else:
         from ..ja import SentenceDistance
 

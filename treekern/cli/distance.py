@@ -2,8 +2,9 @@ import click
 
 from .. import pairwise
 from ..edit import EditDistance
-from .options import Reader, Recipe, edit_options, reader_options
+from .options import Recipe, edit_options, reader_options
 from .output import number
+from .reader import Reader
 
 
 @click.command()
@@ -14,7 +15,8 @@ from .output import number
 def distance(a: str, b: str, recipe: Recipe, reader: Reader) -> None:
     """Print the edit distance between two trees.
 
-    A and B are each a tree in brackets, or a file that holds one tree.
+    A and B are each a tree in any format, or a file that holds one tree.
     """
     measure = EditDistance(**recipe.settings)
-    click.echo(number(pairwise.distance(reader.tree(a), reader.tree(b), measure)))
+    first, second = reader.single_trees(a, b)
+    click.echo(number(pairwise.distance(first, second, measure)))

@@ -5,9 +5,8 @@ import click
 
 from ..pairwise import as_distance
 from ..search import within
-from .items import choose_measure, item_options, load_items
+from .items import choose_measure, load_items
 from .options import (
-    Reader,
     Recipe,
     case_option,
     column_option,
@@ -15,9 +14,11 @@ from .options import (
     header_option,
     output_option,
     progress_option,
+    reader_options,
     workers_option,
 )
 from .output import RECORD_SUFFIXES, check_output, write_records
+from .reader import Reader
 
 
 @click.command()
@@ -29,7 +30,7 @@ from .output import RECORD_SUFFIXES, check_output, write_records
 @column_option
 @header_option
 @edit_options
-@item_options
+@reader_options
 @workers_option
 @progress_option
 def duplicates(
@@ -46,16 +47,20 @@ def duplicates(
 ) -> None:
     """List the pairs within a radius: inside FILE, or between FILE and OTHER.
 
-    Japanese sentences are compared by case A unless --case is given.
+    Japanese sentences are compared by case A unless --case is given. A word of a CoNLL-U file is
+    its form and its relation, unless --label is given.
     """
     check_output(output, RECORD_SUFFIXES, (file, other))
-    first = load_items(file, reader, column=column, header=header)
-    second = (
-        load_items(other, reader, second=True, column=column, header=header) if other else first
-    )
-    if first.japanese != second.japanese:
-        raise ValueError(f"one of {file} and {other} holds trees, and the other Japanese text")
+    # The other schemes show the words and the relations as it is.
+    words = ["form", "deprel"] if reader.settings.get("scheme", "plain") == "plain" else None
+    paths = [file, other] if other else [file]
+    loaded = load_items(paths, reader, default_label=words, column=column, header=header)
+    first, second = loaded[0], loaded[-1]
     measure = as_distance(choose_measure(recipe, case, second, default="A"))
     found = within(first.values, second.values if other else None, radius, measure, **options)
-    rows = ((first.numbers[i], second.numbers[j], float(d)) for i, j, d in zip(*found, strict=True))
-    write_records(output, ("first", "second", "distance"), rows)
+    rows = (
+        (first.numbers[i], second.numbers[j], float(d), *first.name(i), *second.name(j))
+        for i, j, d in zip(*found, strict=True)
+    )
+    names = (*first.heading("first_name"), *second.heading("second_name"))
+    write_records(output, ("first", "second", "distance", *names), rows)

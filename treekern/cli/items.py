@@ -2,30 +2,17 @@
 
 from __future__ import annotations
 
-import re
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from .. import ja
-from ..corpus import Corpus
-from ..io import FORMATS, read_text
-from ..io.conllu import looks_like_conllu
-from ..io.headers import SENTENCE_END
-from ..io.newick import SUFFIXES as NEWICK_SUFFIXES
-from ..io.text import FormatError, Text
-from ..ja import files
+from ..alignment import Gaps
+from ..io.blank_lines import find_gaps
+from ..io.formats import Source, as_table_for, check_options, given
 from ..measure import Measure
-from ..tree import parse
-from .options import Reader, Recipe, reading_options
-
-_OPENING = re.compile(r"(?:\s*#.*\n)*\s*([^\t\n]*\t)?[ \t]*(?=[({])")  # up to the first tree
-_JAPANESE = re.compile("[ぁ-ヿ一-鿿ｦ-ﾟ]")
-_COLUMN_GAP = re.compile(r"\t| {2,}")
-_SAMPLE = 20_000  # characters that show what a file holds
-
-item_options = reading_options(dict.fromkeys([*FORMATS, *files.FORMATS]))
+from .options import Recipe
+from .reader import Reader, applicable
 
 
 @dataclass(frozen=True)
@@ -34,65 +21,85 @@ class Items:
     japanese: bool
     numbers: Sequence[int]  # what the output calls each: a sentence's line, a tree's place from 1
     groups: list[Any] | None = None
+    names: list[str] | None = None  # "" for an item without one
+    gaps: Gaps | None = None
 
     def text(self, index: int) -> str:
         return str(self.values[index].text if self.japanese else self.values[index])
 
+    def name(self, index: int) -> tuple[str, ...]:
+        """The item's cell in the column of names. A file without names has no such column."""
+        return (self.names[index],) if self.names else ()
 
-def load_items(path: str, reader: Reader, *, second: bool = False, **table: Any) -> Items:
-    """``table`` chooses columns of Japanese text; in a ``second`` file, only if that is a table."""
-    settings = reader.reading()
-    encoding, format = settings.pop("encoding", None), settings.get("format")
-    if settings and format in (None, *FORMATS):
-        return _trees(reader.file(path))
-    name, data = Text.raw(path)
-    text = Text.decoded(name, data, encoding, files.ENCODINGS)
-    if second and files.recognise(text) != "table":
-        table = {}
-    if format or any(table.values()) or _is_japanese(text):
-        return _sentences(name, files.read_entries(text, format, **table))
-    try:
-        return _trees(read_text(Text.decoded(name, data, encoding)))  # trees are never in CP932
-    except FormatError as error:
-        hint = " (for sentences, pass --format lines)" if _JAPANESE.search(text.content) else ""
-        raise text.error(error.line, error.cause + hint) from None
+    def heading(self, title: str) -> tuple[str, ...]:
+        return (title,) if self.names else ()
 
 
-def _trees(corpus: Corpus) -> Items:
-    return Items(corpus, False, range(1, len(corpus) + 1), corpus.classes)
+def load_items(
+    paths: Sequence[str],
+    reader: Reader,
+    *,
+    default_label: list[str] | None = None,
+    prefer_trees: bool = False,
+    keep_blank: bool = False,
+    **table: Any,
+) -> list[Items]:
+    """The items of each file: all trees, or all sentences.
+
+    ``table`` chooses columns of text. ``prefer_trees`` decides for CoNLL-U with bunsetsu marks,
+    which can be read either way. ``keep_blank`` keeps a table's rows that have no text.
+    """
+    table = given(**table)
+    sources = {path: reader.file(path, expect_prose=bool(table)) for path in dict.fromkeys(paths)}
+    if not any(applicable(table, source) for source in sources.values()):
+        sources[paths[-1]] = as_table_for(table, sources[paths[-1]])
+    options = reader.options() | table
+    check_options(options, list(sources.values()), "--")
+    prefer_trees = prefer_trees and all(source.format.trees for source in sources.values())
+    prefer_trees = prefer_trees or bool(reader.options()) or "format" in reader.settings
+
+    loaded = {}
+    for path, source in sources.items():
+        if source.is_japanese and not (prefer_trees and source.format.trees):
+            loaded[path] = _sentences(source, applicable(table, source), keep_blank)
+        else:
+            loaded[path] = _trees(source, applicable(given(label=default_label) | options, source))
+    if len({items.japanese for items in loaded.values()}) > 1:
+        raise ValueError(f"one of {' and '.join(paths)} holds trees, and the other Japanese text")
+    return [loaded[path] for path in paths]
 
 
-def _sentences(name: str, entries: files.Entries) -> Items:
-    kept = [k for k, sentence in enumerate(entries.sentences) if sentence.chunks]
+def _trees(source: Source, options: dict[str, Any]) -> Items:
+    corpus = source.trees(**options)
+    numbers = range(1, len(corpus) + 1)
+    return Items(corpus, False, numbers, corpus.classes, _filled(corpus.names), corpus._gaps)
+
+
+def _sentences(source: Source, options: dict[str, Any], keep_blank: bool) -> Items:
+    from ..ja.files import read_entries
+
+    entries = read_entries(source, **options)
+    kept = [k for k, sentence in enumerate(entries.sentences) if sentence.chunks or keep_blank]
     if blank := len(entries.sentences) - len(kept):
-        warnings.warn(f"{name}: left out {blank} row(s) with no text", stacklevel=1)
+        warnings.warn(f"{source.text.name}: left out {blank} row(s) with no text", stacklevel=1)
     sentences, lines = [entries.sentences[k] for k in kept], [entries.lines[k] for k in kept]
-    return Items(sentences, True, lines, entries.groups and [entries.groups[k] for k in kept])
+    groups = entries.groups and [entries.groups[k] for k in kept]
+    names = _filled(source.trees(label="form").names) if source.format.trees else None
+    return Items(sentences, True, lines, groups, names, find_gaps(source.text, len(kept), lines))
 
 
-def _is_japanese(text: Text) -> bool:
-    """Trees may have Japanese labels, and sentences may hold brackets."""
-    if not _JAPANESE.search(text.content) or text.suffix in NEWICK_SUFFIXES:
-        return False
-    sample = text.content[:_SAMPLE]
-    ten_columns = any(len(_COLUMN_GAP.split(line)) == 10 for line in sample.split("\n"))
-    if text.suffix == ".conllu" or (ten_columns and looks_like_conllu(text)):
-        return "BunsetuBILabel=" in text.content
-    opening = _OPENING.match(sample)
-    if not opening or SENTENCE_END.search(opening[1] or ""):
-        return True
-    depth, outside = 0, ""  # of the first item
-    for character in sample[opening.end() :]:
-        if character == "\n" and depth <= 0:
-            break
-        outside += character if depth <= 0 else ""
-        depth += (character in "({") - (character in ")}")
-    return bool(_JAPANESE.search(outside)) and not outside.rstrip().endswith(";")
+def _filled(names: list[str | None] | None) -> list[str] | None:
+    return [name or "" for name in names] if names and any(names) else None
 
 
-def given_items(texts: Sequence[str], japanese: bool) -> Items:
-    values = ja.parse(texts) if japanese else [parse(text) for text in texts]
-    return Items(values, japanese, range(1, len(texts) + 1))
+def given_items(texts: Sequence[str], reader: Reader, japanese: bool) -> Items:
+    """Items from the command line, to go with a file's."""
+    numbers = range(1, len(texts) + 1)
+    if japanese:
+        from ..ja import parse
+
+        return Items(parse(texts), True, numbers)
+    return Items([reader.tree(reader.inline(text, True)) for text in texts], False, numbers)
 
 
 def choose_measure(recipe: Recipe, case: str | None, items: Items, default: str = "H") -> Measure:
@@ -103,5 +110,7 @@ def choose_measure(recipe: Recipe, case: str | None, items: Items, default: str 
         return recipe.build(items.values)
     for option in sorted(recipe.settings.keys() - {"normalize"}):
         raise ValueError(f"--{option} applies to trees, and these are Japanese sentences")
-    measure = ja.SentenceDistance.case(case or default)
+    from ..ja import SentenceDistance
+
+    measure = SentenceDistance.case(case or default)
     return replace(measure, **recipe.settings).fit(items.values)

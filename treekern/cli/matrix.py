@@ -5,12 +5,16 @@ from typing import Any
 import click
 from numpy.typing import NDArray
 
+from ..alignment import check_aligned
 from ..edit import EditDistance
 from ..engine.matrix import Options, layout_of
 from ..io.whole import whole_file
+from .items import choose_measure, load_items
 from .options import (
-    Reader,
     Recipe,
+    case_option,
+    column_option,
+    header_option,
     measure_options,
     output_option,
     progress_option,
@@ -18,6 +22,7 @@ from .options import (
     workers_option,
 )
 from .output import check_output, destination, write_numbers
+from .reader import Reader
 
 _MOST_IN_MEMORY = 1 << 24  # values
 DTYPES = ("float64", "float32", *(f"{u}int{bits}" for bits in (8, 16, 32, 64) for u in ("u", "")))
@@ -32,6 +37,9 @@ DTYPES = ("float64", "float32", *(f"{u}int{bits}" for bits in (8, 16, 32, 64) fo
 @click.option("--dtype", type=click.Choice(DTYPES), default="float64", metavar="TYPE",
               help="float64 (default), float32, or an integer type such as uint8.")  # fmt: skip
 @click.option("--scheduler", metavar="ADDRESS", help="Compute on this Dask scheduler's workers.")
+@case_option
+@column_option
+@header_option
 @measure_options
 @reader_options
 @workers_option
@@ -43,6 +51,9 @@ def matrix(
     paired: bool,
     condensed: bool,
     scheduler: str | None,
+    case: str | None,
+    column: str | None,
+    header: bool,
     recipe: Recipe,
     reader: Reader,
     **options: Any,
@@ -51,6 +62,8 @@ def matrix(
 
     --measure info fits its rule probabilities on the last file given, so `matrix train` and
     `matrix test train` use the same kernel.
+
+    Japanese sentences are compared by case A unless --case is given.
 
     With -o, the result streams to disk, and the same command resumes a broken run.
     """
@@ -61,11 +74,19 @@ def matrix(
         raise ValueError("--condensed needs one file and --measure edit")
     if scheduler and (paired or output is None):
         raise ValueError("--scheduler needs -o, and does not go with --paired")
-    X = reader.file(rows)
-    Y = X if columns in (None, rows) else reader.file(str(columns))
+    paths = [rows] if columns is None else [rows, columns]
+    loaded = load_items(
+        paths, reader, prefer_trees=case is None, keep_blank=True, column=column, header=header
+    )
+    X, Y = loaded[0].values, loaded[-1].values
     if paired and len(X) != len(Y):
-        raise ValueError(f"--paired: {rows} holds {len(X)} trees, but {columns} holds {len(Y)}")
-    measure = recipe.build(Y)
+        raise ValueError(
+            f"--paired: {rows} holds {len(X)} trees, but {columns} holds {len(Y)}; "
+            "a blank line is skipped, so write (()) for a failed Penn parse"
+        )
+    if paired:
+        check_aligned(loaded[0].gaps, loaded[1].gaps)
+    measure = choose_measure(recipe, case, loaded[-1], default="A")
     if condensed and isinstance(measure, EditDistance) and measure.delete != measure.insert:
         raise ValueError("--condensed needs symmetric costs: make --delete and --insert equal")
 

@@ -11,13 +11,11 @@ from typing import Any, TypeAlias
 
 import click
 
-from ..corpus import Corpus
 from ..edit import EditDistance
-from ..io import FORMATS, SCHEMES, read
-from ..io.newick import read as read_newick
-from ..io.text import Text
+from ..io.conllu import SCHEMES
+from ..io.formats import FORMATS, given
 from ..kernels import InformationKernel, Kernel, PartialTreeKernel, SubsetTreeKernel, SubtreeKernel
-from ..tree import Forest, Tree, parse
+from .reader import Reader
 
 Command: TypeAlias = Callable[..., Any]
 Decorator: TypeAlias = Callable[[Command], Command]
@@ -29,35 +27,6 @@ MEASURES: dict[str, Any] = {
     "ptk": PartialTreeKernel,
     "info": InformationKernel,
 }
-
-
-@dataclass(frozen=True)
-class Reader:
-    settings: dict[str, Any]
-
-    def reading(self) -> dict[str, Any]:
-        """The keywords of ``read``."""
-        settings = dict(self.settings)
-        if "label" in settings:
-            settings["label"] = [name.strip() for name in settings["label"].split(",")]
-        return settings
-
-    def file(self, path: str) -> Corpus:
-        return read(path, **self.reading())
-
-    def tree(self, argument: str) -> Tree | Forest:
-        """A tree in brackets, or the only tree of a file."""
-        if not argument.lstrip().startswith(("{", "(")):
-            corpus = self.file(argument)
-        elif argument.rstrip().endswith(";"):
-            corpus = read_newick(Text(argument, argument))
-        else:
-            return parse(argument)
-        if len(corpus) != 1:
-            raise ValueError(
-                f"{argument} holds {len(corpus)} trees; use `treekern matrix` for many"
-            )
-        return corpus[0]
 
 
 @dataclass(frozen=True)
@@ -91,8 +60,7 @@ def gathered(parameter: str, kind: Callable[..., Any], **options: dict[str, Any]
         @wraps(command)
         def gather(**arguments: Any) -> Any:
             values = {name: arguments.pop(name) for name in options}
-            given = {name: v for name, v in values.items() if v is not None and v is not False}
-            return command(**arguments, **{parameter: kind(given)})
+            return command(**arguments, **{parameter: kind(given(**values))})
 
         result: Command = gather
         for name, settings in reversed(options.items()):
@@ -110,18 +78,15 @@ def _number(help: str) -> dict[str, Any]:
     return {"type": float, "metavar": "X", "help": help}
 
 
-def reading_options(formats: Iterable[str]) -> Decorator:
-    return gathered(
-        "reader",
-        Reader,
-        format=_choice(formats, "The file format, if not the one that the content shows."),
-        label={"metavar": "COLUMNS", "help": "CoNLL-U: the label column, or several: upos,deprel."},
-        scheme=_choice(SCHEMES, "CoNLL-U: a node a word (default), relation- or word-centred."),
-        encoding={"metavar": "NAME", "help": "The text encoding, if it is not recognised."},
-    )
-
-
-reader_options = reading_options(FORMATS)
+reader_options = gathered(
+    "reader",
+    Reader,
+    format=_choice(FORMATS, f"If the name and the content mislead: {', '.join(FORMATS)}.")
+    | {"metavar": "NAME"},
+    label={"metavar": "COLUMNS", "help": "CoNLL-U: the label column, or several: upos,deprel."},
+    scheme=_choice(SCHEMES, "CoNLL-U: a node a word (default), relation- or word-centred."),
+    encoding={"metavar": "NAME", "help": "The text encoding, if it is not recognised."},
+)
 
 column_option = click.option(
     "--column", metavar="NAME|N", help="A table's column of text, by name or by number from 1."

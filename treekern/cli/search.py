@@ -4,9 +4,8 @@ from typing import Any
 import click
 
 from ..search import nearest
-from .items import choose_measure, given_items, item_options, load_items
+from .items import choose_measure, given_items, load_items
 from .options import (
-    Reader,
     Recipe,
     case_option,
     column_option,
@@ -14,9 +13,11 @@ from .options import (
     measure_options,
     output_option,
     progress_option,
+    reader_options,
     workers_option,
 )
 from .output import RECORD_SUFFIXES, check_output, write_records
+from .reader import Reader
 
 
 @click.command()
@@ -29,7 +30,7 @@ from .output import RECORD_SUFFIXES, check_output, write_records
 @column_option
 @header_option
 @measure_options
-@item_options
+@reader_options
 @workers_option
 @progress_option
 def search(
@@ -52,20 +53,20 @@ def search(
     check_output(output, RECORD_SUFFIXES, (queries, file))
     if queries is None or bool(query) == (file is not None):
         raise ValueError("give QUERIES and FILE, or FILE and --query")
-    table: dict[str, Any] = {"column": column, "header": header}
-    items = load_items(file or queries, reader, **table)
-    if query:
-        asked = given_items(query, items.japanese)
-    else:
-        asked = items if queries == file else load_items(queries, reader, second=True, **table)
-    if asked.japanese != items.japanese:
-        raise ValueError(f"one of {queries} and {file} holds trees, and the other Japanese text")
+    paths = [queries] if file is None else [queries, file]
+    loaded = load_items(paths, reader, column=column, header=header)
+    items = loaded[-1]
+    asked = given_items(query, reader, items.japanese) if query else loaded[0]
     measure = choose_measure(recipe, case, items)
     values, indices = nearest(asked.values, items.values, k, measure, **options)
     rows = (
-        (asked.numbers[q], rank + 1, items.numbers[item], float(values[q, rank]), items.text(item))
+        (
+            *(asked.numbers[q], rank + 1, items.numbers[item], float(values[q, rank])),
+            *(items.text(item), *asked.name(q), *items.name(item)),
+        )
         for q, found in enumerate(indices.tolist())
         for rank, item in enumerate(found)
     )
     value = "distance" if recipe.name == "edit" else "kernel"
-    write_records(output, ("query", "rank", "item", value, "text"), rows)
+    names = (*asked.heading("query_name"), *items.heading("name"))
+    write_records(output, ("query", "rank", "item", value, "text", *names), rows)

@@ -1,20 +1,18 @@
-"""Reads tree files. Each format has a module, and a line in ``read``."""
+"""Reads trees from files and strings. Each format has a module, and a row in ``formats``."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 
+from .._core.brackets import is_plain
 from ..corpus import Corpus
-from ..measure import check_choice
-from . import conllu, newick
-from .brackets import opening_bracket, read_brackets
-from .conllu import SCHEMES
-from .text import FormatError, Text
+from ..tree import Forest, Tree, from_brackets
+from .formats import from_file, from_string, given
+from .text import FormatError
 
-__all__ = ["FORMATS", "SCHEMES", "FormatError", "read"]
-
-FORMATS = ("curly", "penn", "conllu", "newick")
+__all__ = ["FormatError", "parse", "read"]
 
 
 def read(
@@ -27,10 +25,13 @@ def read(
 ) -> Corpus:
     """Read every tree of a file, in order, or raise a ``FormatError`` that names the line.
 
-    The file may be gzipped, and ``"-"`` is standard input.
+    The file may be gzipped, and ``"-"`` is standard input. An option that does not apply to the
+    file's format is a ``ValueError``.
 
     format
-        ``"curly"``, ``"penn"``, ``"conllu"`` or ``"newick"``. By default the content tells.
+        ``"curly"``, ``"penn"``, ``"conllu"``, ``"newick"``, ``"nexus"``, ``"dot-bracket"``,
+        ``"json"``, ``"jsonl"``, ``"xml"``, ``"svmlight"``, ``"kelp"``, ``"cabocha"`` or ``"knp"``.
+        By default the extension tells, or else the content.
     label
         For CoNLL-U: the column that labels a word, or several, which make a tuple.
     scheme
@@ -39,29 +40,19 @@ def read(
     encoding
         The text encoding, if it is neither UTF-8 nor marked by a BOM.
     """
-    return read_text(Text.load(path, encoding), format, label, scheme)
+    options = given(label=label, scheme=None if scheme == "plain" else scheme)
+    return from_file(path, format, encoding).trees(**options)
 
 
-def read_text(
-    text: Text,
-    format: str | None = None,
-    label: str | Sequence[str] | None = None,
-    scheme: str = "plain",
-) -> Corpus:
-    if format is None:
-        format = _recognise(text)
-    check_choice("format", format, FORMATS)
-    check_choice("scheme", scheme, SCHEMES)
-    if format == "conllu":
-        return conllu.read(text, label, scheme)
-    if format == "newick":
-        return newick.read(text)
-    return read_brackets(text, "{" if format == "curly" else "(")
+def parse(text: str, format: str | None = None) -> Tree | Forest:
+    """Read one item from a string, such as ``{a{b}}``, ``(S (NP it) (VP rains))`` or ``(A,B);``.
 
-
-def _recognise(text: Text) -> str:
-    if text.suffix in (".conllu", ".conll") or conllu.recognise(text):
-        return "conllu"
-    if text.suffix in newick.SUFFIXES or newick.recognise(text):
-        return "newick"
-    return "curly" if opening_bracket(text) == "{" else "penn"
+    Several trees make a ``Forest``. ``format`` is one of ``read``'s; by default the text shows it.
+    """
+    if not isinstance(text, str):
+        raise TypeError(f"expected a string, not {type(text).__name__}")
+    text = str(text)  # a subclass, such as NumPy's
+    if format is None and is_plain(text, 0):
+        with suppress(ValueError):  # the table then finds the cause, or another format
+            return from_brackets(text, trusted=True)
+    return from_string(text, format).one_item()

@@ -3,11 +3,16 @@
 from __future__ import annotations
 
 import csv
-import io
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 
 from .headers import Row, about_columns, folded, header_row, text_column
 from .text import Text
+
+_LINE = re.compile(r".*\n|.+")
+_SPACES_AFTER_QUOTE = re.compile(r'" +$')
+_QUOTATION = re.compile(r'"[^"]*"[^"]')
+_LONGEST_CELL = 2**31 - 1
 
 
 def read_columns(text: Text, columns: Sequence[str | int | None], header: bool) -> list[Row]:
@@ -57,15 +62,49 @@ def _rows(text: Text) -> list[Row]:
         separator = "\t"
     elif sum(separator in line for line in lines) * 2 < sum(bool(line.strip()) for line in lines):
         separator = "\t" if text.suffix == ".tsv" else ","  # one column
-    reader = csv.reader(io.StringIO(text.content), delimiter=separator, strict=True)
-    rows, line = [], 1
-    try:
-        for cells in reader:
-            if any(cell.strip() for cell in cells):
-                rows.append((line, cells))
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise text.error(line, f"this row cannot be read ({error}); check its quotes") from None
+    rows, at, line = [], 0, 1
+    stray_quotes = needs_quotes = False
+    while at < len(text.content):
+        try:
+            cells, end = row_at(text, at, separator)
+            needs_quotes |= any("\t" in cell or "\n" in cell for cell in cells)
+            needs_quotes |= text.content.find('""', at, end) >= 0
+        except csv.Error as error:
+            if separator != "\t" or not _has_stray_quotes(lines[line - 1]):
+                raise text.error(line, unreadable(error)) from None
+            cells, end = lines[line - 1].split("\t"), at + len(lines[line - 1]) + 1
+            stray_quotes = True
+        rows.append((line, cells))
+        at, line = end, line + text.content.count("\n", at, end)
+    if stray_quotes and not needs_quotes:  # this file quotes nothing, so every quote is text
+        rows = [(number, cells.split("\t")) for number, cells in enumerate(lines, 1)]
+    rows = [row for row in rows if any(cell.strip() for cell in row[1])]
     if not rows:
         raise text.error(1, "every cell is empty")
     return rows
+
+
+def row_at(text: Text, at: int, separator: str) -> tuple[list[str], int]:
+    """The cells of the row that starts here, and where it ends."""
+    end = at
+
+    def lines() -> Iterator[str]:
+        nonlocal end
+        for line in _LINE.finditer(text.content, at):
+            end = line.end()
+            yield _SPACES_AFTER_QUOTE.sub('"', line[0])
+
+    limit = csv.field_size_limit(_LONGEST_CELL)  # a cell may hold a large tree
+    try:
+        return next(csv.reader(lines(), delimiter=separator, strict=True)), end
+    finally:
+        csv.field_size_limit(limit)
+
+
+def unreadable(error: csv.Error) -> str:
+    return f"this row cannot be read ({error}); check its quotes"
+
+
+def _has_stray_quotes(line: str) -> bool:
+    """Whether a cell only starts with a quotation, which a TSV file need not escape."""
+    return any(_QUOTATION.match(cell) for cell in line.split("\t"))

@@ -7,13 +7,13 @@ import warnings
 from pathlib import Path
 
 from ..io.bunsetsu import Sentence
-from ..io.text import Text
+from ..io.formats import FORMATS, from_file
 from .aozora import plain_text
-from .files import ENCODINGS, PARSED, read_entries, recognise
 from .parser import parse
 from .reduction import clean
 
 _TEXTS = (".txt",)
+_PARSES = tuple(suffix for f in FORMATS.values() if f.parses for suffix in f.extensions)
 
 
 def find_works(*paths: str | os.PathLike[str]) -> dict[str, list[Path]]:
@@ -53,15 +53,15 @@ def _ending(entries: list[Path], suffixes: tuple[str, ...]) -> list[Path]:
 
 def _readable(entries: list[Path]) -> list[Path]:
     """Parses beside texts are most likely of those texts, and must not count twice."""
-    return _ending(entries, _TEXTS) or _ending(entries, tuple(f".{name}" for name in PARSED))
+    return _ending(entries, _TEXTS) or _ending(entries, _PARSES)
 
 
 def read_work(path: str | os.PathLike[str], encoding: str | None = None) -> list[Sentence]:
     """The sentences of Aozora Bunko's or a plain text file, or of another parser's output."""
-    text = Text.load(path, encoding, ENCODINGS)
-    if (format := recognise(text)) in PARSED:
-        return read_entries(text, format).sentences
-    return parse(clean(plain_text(text.content)))
+    source = from_file(path, encoding=encoding, expect_prose=True)
+    if source.format.rows:
+        return parse(clean(plain_text(source.text.content)))
+    return [sentence for _, sentence in source.parses()]
 
 
 def read_authors(

@@ -26,7 +26,8 @@ class Tree:
     @classmethod
     def from_text(cls, text: str) -> Tree:
         """Read ``{a{b}{c}}``. As in apted, a backslash escapes nothing."""
-        parsed = native.parse(text.replace("\\", "\\\\")) if text.lstrip()[:1] == "{" else None
+        curly = text.lstrip().startswith("{")
+        parsed = native.from_brackets(text.replace("\\", "\\\\"), trusted=True) if curly else None
         if not isinstance(parsed, native.Tree):
             raise ValueError(f"expected one tree in curly brackets, not {text[:40]!r}")
         built: list[Tree] = []

@@ -1,0 +1,250 @@
+"""The table of formats, which ``read``, ``parse``, ``ja.read`` and every command share.
+
+A new format is one module and one row.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from .. import convert
+from ..corpus import Corpus
+from ..tree import Forest, Tree
+from . import (
+    brackets,
+    bunsetsu_conllu,
+    cabocha,
+    conllu,
+    dot_bracket,
+    json,
+    knp,
+    newick,
+    nexus,
+    prose,
+    svmlight,
+    xml,
+)
+from .blank_lines import find_gaps
+from .bunsetsu import Sentence
+from .fit import Fit
+from .headers import Row
+from .text import FormatError, Text
+
+JAPANESE_ENCODINGS = ("cp932", "euc_jp")
+
+
+@dataclass(frozen=True)
+class Format:
+    """Each reader takes a ``Text`` and the options. A format has those readers that suit it."""
+
+    name: str
+    extensions: tuple[str, ...]  # only those that no other format uses
+    recognise: Callable[[Text], Fit | bool]
+    trees: Callable[..., Corpus] | None = None
+    options: tuple[str, ...] = ()
+    one_item: Callable[[Text], Tree | Forest] | None = None  # if not all the trees as a forest
+    parses: Callable[[Text], list[tuple[int, Sentence]]] | None = None  # with their first lines
+    rows: Callable[..., list[Row]] | None = None  # of raw text
+
+    def fit(self, text: Text) -> Fit:
+        fit = self.recognise(text)
+        return Fit.GOOD if fit is True else Fit(fit)
+
+
+def _brackets(name: str, extensions: tuple[str, ...], bracket: str) -> Format:
+    return Format(
+        name,
+        extensions,
+        partial(brackets.recognise, bracket=bracket),
+        partial(brackets.read, bracket=bracket),
+        one_item=partial(brackets.parse, bracket=bracket),
+    )
+
+
+_TABLE = (
+    _brackets("curly", (), "{"),
+    _brackets("penn", (".mrg", ".psd", ".ptb", ".penn"), "("),
+    Format(
+        "conllu",
+        (".conllu", ".conllup", ".conll", ".conllx"),
+        conllu.recognise,
+        conllu.read,
+        options=("label", "scheme"),
+        parses=bunsetsu_conllu.read,
+    ),
+    Format("newick", (".nwk", ".newick", ".nw", ".nhx"), newick.recognise, newick.read),
+    Format("nexus", (".nex", ".nexus", ".nxs"), nexus.recognise, nexus.read),
+    Format("dot-bracket", (".dbn",), dot_bracket.recognise, dot_bracket.read),
+    Format("json", (".json",), json.recognise, json.read),
+    Format("jsonl", (".jsonl", ".ndjson"), lambda text: False, json.read),  # json claims the text
+    Format("xml", (".xml",), xml.recognise, xml.read),
+    Format("svmlight", (), partial(svmlight.recognise, dialect="svmlight"), svmlight.read),
+    Format("kelp", (".klp",), partial(svmlight.recognise, dialect="kelp"), svmlight.read),
+    Format("cabocha", (".cabocha",), cabocha.recognise, parses=cabocha.read),
+    Format("knp", (".knp",), knp.recognise, parses=knp.read),
+    Format("lines", (), prose.recognise_lines, rows=prose.read_lines),
+    Format(
+        "table",
+        (),
+        prose.recognise_table,
+        options=("column", "groups", "header"),
+        rows=prose.read_table,
+    ),
+)
+FORMATS = {format.name: format for format in _TABLE}
+_BY_EXTENSION = {extension: format for format in _TABLE for extension in format.extensions}
+_NAME_IT = "name the format with format= or --format"
+
+
+@dataclass(frozen=True)
+class Source:
+    """A text and its format."""
+
+    text: Text
+    format: Format
+    guessed: bool = False  # from the content
+
+    @property
+    def is_japanese(self) -> bool:
+        """Whether it is raw text, or a parse in bunsetsu."""
+        if self.format.trees and self.format.parses:
+            return bunsetsu_conllu.recognise(self.text)
+        return not self.format.trees
+
+    def trees(self, **options: Any) -> Corpus:
+        """A Japanese parse gives a tree of its chunks, labelled by their text."""
+        check_options(options, [self])
+        if self.format.trees:
+            corpus = self._explained(partial(self.format.trees, **options))
+        elif self.format.parses:
+            lines, sentences = zip(*self.parses(), strict=True)
+            corpus = Corpus(map(_chunk_tree, sentences))
+            corpus._gaps = find_gaps(self.text, len(corpus), lines)
+        else:
+            cause = "this is raw text, not trees; treekern.ja.read parses Japanese sentences"
+            raise self.text.error(1, cause)
+        if corpus._gaps is None:
+            corpus._gaps = find_gaps(self.text, len(corpus))
+        return corpus
+
+    def one_item(self, **options: Any) -> Tree | Forest:
+        """All the trees of the text as one item."""
+        if self.format.one_item:
+            check_options(options, [self])
+            return self.format.one_item(self.text)
+        corpus = self.trees(**options)
+        return corpus[0] if len(corpus) == 1 else Forest(corpus)
+
+    def parses(self) -> list[tuple[int, Sentence]]:
+        if not self.format.parses:
+            cause = f"this is {self.format.name}, not Japanese text or a parse of it"
+            raise self.text.error(1, f"{cause}; use treekern.read, or {_NAME_IT}")
+        if not (records := self.format.parses(self.text)):
+            raise self.text.error(1, "the file holds no sentence")
+        return records
+
+    def _explained(self, read: Callable[[Text], Corpus]) -> Corpus:
+        try:
+            return read(self.text)
+        except FormatError as error:
+            if not self.guessed:
+                raise
+            advice = f" (read as {self.format.name}; if it is not, {_NAME_IT})"
+            raise self.text.error(error.line, error.cause + advice) from None
+
+
+def _chunk_tree(sentence: Sentence) -> Tree | Forest:
+    chunks = sentence.chunks
+    return convert.from_parents([chunk.parent for chunk in chunks], [c.text for c in chunks])
+
+
+def from_file(
+    path: str | os.PathLike[str],
+    format: str | None = None,
+    encoding: str | None = None,
+    *,
+    expect_prose: bool = False,
+) -> Source:
+    """Only Japanese text and its parses may be in another encoding than Unicode unannounced."""
+    name, data = Text.raw(path)
+    encoding = encoding or xml.declared_encoding(data)
+    try:
+        text = Text.decoded(name, data, encoding)
+    except FormatError as not_unicode:
+        text = Text.decoded(name, data, encoding, JAPANESE_ENCODINGS)
+        source = identify(text, format, expect_prose)
+        if not source.is_japanese:
+            raise not_unicode from None
+        return source
+    return identify(text, format, expect_prose)
+
+
+def from_string(content: str, format: str | None = None) -> Source:
+    content = content.removeprefix("\ufeff").replace("\r\n", "\n")
+    text = Text(f"the text {content[:40]!r}", content)
+    if not content.strip():
+        raise text.error(1, "the text is empty")
+    return identify(text, format)
+
+
+def identify(text: Text, format: str | None = None, expect_prose: bool = False) -> Source:
+    """The format that is named, or else that of the extension, or else the best fit.
+
+    With ``expect_prose``, a text is raw unless it can really be read as something else.
+    """
+    if format is not None:
+        if format not in FORMATS:
+            choices = ", ".join(map(repr, FORMATS))
+            raise ValueError(f"format must be one of {choices}, not {format!r}")
+        return Source(text, FORMATS[format])
+    if text.suffix in _BY_EXTENSION:
+        return Source(text, _BY_EXTENSION[text.suffix])
+    fits = {candidate: candidate.fit(text) for candidate in _TABLE}
+    best = max(fits.values())
+    found = [Source(text, f, guessed=True) for f, fit in fits.items() if best and fit == best]
+    if expect_prose:
+        raw = FORMATS["table" if prose.is_table(text) else "lines"]
+        found = [source for source in found if _holds_up(source)] or [Source(text, raw, True)]
+    if not found:
+        advice = f"; {_NAME_IT}, or read Japanese text with treekern.ja.read"
+        raise brackets.no_tree(text, brackets.first_character(text), advice)
+    if len(found) > 1:
+        names = " and ".join(source.format.name for source in found)
+        raise text.error(1, f"this fits the formats {names} equally; {_NAME_IT}")
+    return found[0]
+
+
+def _holds_up(source: Source) -> bool:
+    """A damaged parse is an error, but a sentence may well start as a tree does."""
+    if source.format.parses or source.format.rows:
+        return True
+    try:
+        source.trees()
+    except FormatError:
+        return False
+    return True
+
+
+def as_table_for(options: Collection[str], source: Source) -> Source:
+    """To ask for a column of what looks like lines is to say that it is a table."""
+    table = FORMATS["table"]
+    if source.guessed and source.format.rows and set(options) & set(table.options):
+        return replace(source, format=table)
+    return source
+
+
+def given(**options: Any) -> dict[str, Any]:
+    return {name: v for name, v in options.items() if v is not None and v is not False}
+
+
+def check_options(options: Iterable[str], sources: Sequence[Source], prefix: str = "") -> None:
+    """Refuse an option that applies to none of the sources."""
+    for option in options:
+        if not any(option in source.format.options for source in sources):
+            takers = " and ".join(f.name for f in _TABLE if option in f.options)
+            are = " and ".join(dict.fromkeys(f"{s.text.name} is {s.format.name}" for s in sources))
+            raise ValueError(f"{prefix}{option} applies only to the format {takers}, but {are}")
