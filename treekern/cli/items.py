@@ -11,7 +11,7 @@ from typing import Any
 from .. import ja
 from ..corpus import Corpus
 from ..io import FORMATS, read_text
-from ..io.conllu import looks_like_conllu
+from ..io.conllu import recognise as looks_like_conllu
 from ..io.headers import SENTENCE_END
 from ..io.newick import SUFFIXES as NEWICK_SUFFIXES
 from ..io.text import FormatError, Text

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ..io import cabocha, knp
 from ..io.bunsetsu import Sentence
 from ..io.bunsetsu_conllu import read_universal
-from ..io.conllu import looks_like_conllu
+from ..io.conllu import recognise as looks_like_conllu
 from ..io.table import read_columns
 from ..io.text import Text
 from ..measure import check_choice
