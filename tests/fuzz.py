@@ -1,13 +1,14 @@
 """Fuzzes the parsers with atheris. Only a ValueError may come out, and what parses must round-trip.
 
 Usage: pip install atheris && python tests/fuzz.py -max_total_time=600
-What it finds belongs in test_read.py or test_ja_files.py.
+What it finds belongs in test_read.py, test_formats.py or test_ja_files.py.
 """
 
 import contextlib
 import pickle
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import atheris
@@ -16,20 +17,38 @@ with atheris.instrument_imports(include=["treekern"]):
     import treekern as tk
     from treekern import ja
     from treekern.cli.items import load_items
-    from treekern.cli.options import Reader
+    from treekern.cli.reader import Reader
     from treekern.compat.apted.helpers import Tree
+    from treekern.io.formats import FORMATS
 
+from test_formats import BACKSLASHES, LOOKALIKES, OWN
 from test_ja_files import CONLLU, KNP, UNIDIC, WORK
 from test_read import CLEAN
 
 SEEDS = [*CLEAN.values(), CONLLU, KNP, UNIDIC, WORK, 'id,text\n1,"犬が、走る。"\n', "「ｶﾞ。」 A!"]
+SEEDS += [*OWN, *BACKSLASHES, *(text for texts in LOOKALIKES.values() for text in texts)]
+SEEDS += [
+    '"x"\t"( (S "") (ID y))"\n\n',
+    '<?xml version="1.0" encoding="latin-1"?><!DOCTYPE a [<!ENTITY e "x">]><a b="c">&e;<d/></a>',
+    "+1 |BT| (a b) |BT| (c) |ET| 1:1 |EV|",
+    "A |BS:s| a |ES| |BT:t| (a(b)) |ET|",
+    "#NEXUS\nbegin trees;\ntranslate 1 a, 2 b;\ntree t = [&R] (1,2);\nend;",
+    ">a\nGGAAACC\n((...)) (-1.0)",
+]
 FOLDER = Path(tempfile.mkdtemp())
 
 
-def trees(path):
-    corpus = tk.read(path)
+def trees(path, format=None):
+    corpus = tk.read(path, format)
     assert pickle.loads(pickle.dumps(corpus)) == corpus
-    assert all(tk.parse(str(item)) == item for item in corpus if len(item))
+    assert all(tk.parse(str(item), "curly") == item for item in corpus if len(item))
+
+
+def bare_string(path):
+    """What passes as a bare string means the same to ``parse``."""
+    text = path.read_bytes().decode().replace("\r", "")
+    (item,) = tk.Corpus([text])
+    assert item == tk.parse(text)
 
 
 def sentences(path, **options):
@@ -46,12 +65,15 @@ def raw_text(path):
 
 READERS = [
     trees,
+    bare_string,
     sentences,
+    *(partial(sentences if f.rows else trees, format=name) for name, f in FORMATS.items()),
+    lambda path: tk.parse(path.read_bytes().decode()),
     raw_text,
     ja.read_aozora,
     lambda path: sentences(path, column="text"),
     lambda path: sentences(path, column=2, header=True),
-    lambda path: load_items(str(path), Reader({})),
+    lambda path: load_items([str(path)], Reader({})),
     lambda path: Tree.from_text(path.read_bytes().decode()),
 ]
 

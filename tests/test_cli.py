@@ -1,3 +1,4 @@
+import json
 import os
 from pathlib import Path
 
@@ -117,7 +118,7 @@ def test_search_and_duplicates(cli):
     ]
     found = cli("search questions.tsv -q {NN{wall}} -k 1 --measure st").stdout
     assert found.splitlines()[1].startswith("1\t1\t4\t0.4\t")
-    assert cli("duplicates sentences.conllu -r 1").stdout == "first\tsecond\tdistance\n1\t2\t1\n"
+    assert cli("duplicates sentences.conllu -r 1 --label deprel").stdout == "first\tsecond\tdistance\n1\t2\t1\n"
 
 
 def test_searching_japanese(cli):
@@ -131,3 +132,70 @@ def test_searching_japanese(cli):
 @pytest.mark.parametrize("options", ["", "--measure sst --normalize"])
 def test_clustering_trees_scores_their_classes(cli, options):
     assert "F-measure: 1.000" in cli(f"cluster questions.tsv {options}").stdout
+
+
+def test_arguments_in_any_format(cli):
+    assert cli('distance {"a":1} {"a":[1]}').stdout == "1\n"
+    assert cli("distance ((...)) ..(...)").stdout == "3\n"
+    assert cli("distance <a/> <a><b/></a>").stdout == "1\n"
+    assert cli("distance (a) (b) --format newick --rename 9").stdout == "2\n"
+    Path("a.jsonl").write_text('{"a":1}\n{"a":2}\n')
+    assert cli('search a.jsonl -q {"a":2} -k 1').stdout.splitlines()[1].startswith("1\t1\t2\t0\t")
+    assert cli("search sentences.conllu --format conllu --label upos -q {X}").exit_code == 0
+    assert cli("matrix one.trees sentences.conllu --label upos").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "matrix one.trees --label form",
+        "matrix one.trees --case A",
+        "distance {a} {b} --scheme plain",
+        "distance {a} {b} --encoding utf-8",
+        "diff 犬 猫 --case A --format penn",
+        "search one.trees -q {a} --column 1",
+        "duplicates questions.tsv --header",
+        "cluster sentences.conllu -k 1 --groups 2",
+        "parse sentences.conllu --column 2",
+    ],
+)
+def test_an_option_that_does_not_apply(cli, line):
+    result = cli(line)
+    assert result.exit_code == 1
+    assert " applies " in result.stderr
+
+
+@pytest.mark.parametrize("scheme", ["", "--scheme plain", "--scheme grct", "--scheme lct"])
+def test_duplicates_sees_words_and_relations(cli, scheme):
+    sentence = "1\t{}\t_\tX\t_\t_\t2\t{}\t_\t_\n2\tsing\t_\tX\t_\t_\t0\troot\t_\t_\n\n"
+    words = [("Birds", "nsubj"), ("Boys", "nsubj"), ("Birds", "obj"), ("Birds", "nsubj")]
+    Path("a.conllu").write_text("".join(sentence.format(*word) for word in words))
+    assert cli(f"duplicates a.conllu {scheme}").stdout.splitlines()[1:] == ["1\t4\t0"]
+
+
+def test_names_are_in_the_output(cli):
+    Path("a.psd").write_text("( (S a) (ID x))\n( (S a) (ID y))\n( (T))\n")
+    assert cli("duplicates a.psd").stdout.split()[3:] == [
+        *("first_name", "second_name", "1", "2", "0", "x", "y")
+    ]
+    assert cli("search a.psd -q {S{a}} -k 1").stdout.split()[5::6] == ["name", "x"]
+    cli("cluster a.psd -k 2 -o out.json")
+    report = json.loads(Path("out.json").read_text())
+    assert [item["name"] for item in report["items"]] == ["x", "y", ""]
+
+
+@pytest.mark.parametrize("item", ["(S a)\n", "犬が走る。\n"])
+def test_paired_rows_out_of_step(cli, item):
+    Path("a.txt").write_text(item + "\n" + item * 2, encoding="utf-8")
+    Path("b.txt").write_text(item * 2 + "\n" + item, encoding="utf-8")
+    assert "out of step" in cli("matrix --paired a.txt b.txt").stderr
+
+
+def test_matrix_of_japanese(cli):
+    Path("s.txt").write_text("犬が走る。\n猫が走る。\n", encoding="cp932")
+    cli("parse s.txt -o s.cabocha")
+    assert cli("matrix s.txt").stdout == cli("matrix s.cabocha --case a").stdout != ""
+    assert cli("matrix s.txt s.cabocha --paired").stdout == "0\n0\n"
+    Path("t.cabocha").write_bytes(b"EOS\n" + Path("s.cabocha").read_bytes())
+    Path("u.cabocha").write_bytes(Path("s.cabocha").read_bytes() + b"EOS\n")
+    assert "out of step" in cli("matrix t.cabocha u.cabocha --paired").stderr

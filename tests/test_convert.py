@@ -11,8 +11,11 @@ import pytest
 import treekern as tk
 
 
-def test_nltk():
-    text = "(S (NP it) (VP rains))"
+@pytest.mark.parametrize(
+    "text",
+    ["(S (NP it) (VP rains))", "( (S a))", "( (S a) (T))", "( (S a) (ID x))", "( (ID x))", "(())"],
+)
+def test_nltk(text):
     assert tk.from_nltk(nltk.Tree.fromstring(text)) == tk.parse(text)
 
 
