@@ -118,7 +118,10 @@ def test_search_and_duplicates(cli):
     ]
     found = cli("search questions.tsv -q {NN{wall}} -k 1 --measure st").stdout
     assert found.splitlines()[1].startswith("1\t1\t4\t0.4\t")
-    assert cli("duplicates sentences.conllu -r 1 --label deprel").stdout == "first\tsecond\tdistance\n1\t2\t1\n"
+    assert (
+        cli("duplicates sentences.conllu -r 1 --label deprel").stdout
+        == "first\tsecond\tdistance\n1\t2\t1\n"
+    )
 
 
 def test_searching_japanese(cli):

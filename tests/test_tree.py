@@ -41,10 +41,13 @@ def test_a_backslash_before_anything_else_stays():
 
 
 @pytest.mark.parametrize(
-    "text", ["", "a", "{a{b}", "{a}}", "{a}x", "{a{b}x}", "(a", "(a))", "(a) b", "(a ())", "(a ((b)))"]
+    "text",
+    ["", "a", "{a{b}", "{a}}", "{a}x", "{a{b}x}", "(a", "(a))", "(a) b", "(a ())", "(a ((b)))"],
 )
 def test_bad_brackets(text):
-    with pytest.raises(ValueError, match=r"expected a tree|unbalanced|text after|text between|empty"):
+    with pytest.raises(
+        ValueError, match=r"expected a tree|unbalanced|text after|text between|empty"
+    ):
         tk.parse(text)
 
 

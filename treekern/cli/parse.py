@@ -19,7 +19,12 @@ from .output import check_output, destination
 @header_option
 @encoding_option
 def parse(
-    file: str, output: Path | None, format: str | None, column: str | None, header: bool, encoding: str | None
+    file: str,
+    output: Path | None,
+    format: str | None,
+    column: str | None,
+    header: bool,
+    encoding: str | None,
 ) -> None:
     """Parse Japanese text into CaboCha's -f1 format, one record for each line or row."""
     from .. import ja

@@ -46,7 +46,9 @@ class Reader:
             raise ValueError("--encoding applies only to a file")
         sources = {a: files.get(a) or self.inline(a, bool(files)) for a in arguments}
         check_options(self.options(), list(sources.values()), "--")
-        return [self._only_tree(files[a]) if a in files else self.tree(sources[a]) for a in arguments]
+        return [
+            self._only_tree(files[a]) if a in files else self.tree(sources[a]) for a in arguments
+        ]
 
     def _only_tree(self, source: Source) -> Tree | Forest:
         corpus = source.trees(**applicable(self.options(), source))
