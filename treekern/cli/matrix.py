@@ -78,7 +78,9 @@ def matrix(
     loaded = load_items(
         paths, reader, prefer_trees=case is None, keep_blank=True, column=column, header=header
     )
-    X, Y = loaded[0].values, loaded[-1].values
+    measure = choose_measure(recipe, case, loaded[-1], default="A")
+    X = measure._corpus(loaded[0].values)
+    Y = X if loaded[-1] is loaded[0] else measure._corpus(loaded[-1].values)
     if paired and len(X) != len(Y):
         raise ValueError(
             f"--paired: {rows} holds {len(X)} trees, but {columns} holds {len(Y)}; "
@@ -86,7 +88,6 @@ def matrix(
         )
     if paired:
         check_aligned(loaded[0].gaps, loaded[1].gaps)
-    measure = choose_measure(recipe, case, loaded[-1], default="A")
     if condensed and isinstance(measure, EditDistance) and measure.delete != measure.insert:
         raise ValueError("--condensed needs symmetric costs: make --delete and --insert equal")
 

@@ -38,7 +38,7 @@ def read(
         For CoNLL-U: ``"plain"`` (one node a word), ``"grct"`` (relation-centred) or ``"lct"``
         (word-centred).
     encoding
-        The text encoding, if it is neither UTF-8 nor marked by a BOM.
+        The text encoding, if it is neither Unicode nor one of Japanese.
     """
     options = given(label=label, scheme=None if scheme == "plain" else scheme)
     return from_file(path, format, encoding).trees(**options)

@@ -34,8 +34,6 @@ from .fit import Fit
 from .headers import Row
 from .text import FormatError, Text
 
-JAPANESE_ENCODINGS = ("cp932", "euc_jp")
-
 
 @dataclass(frozen=True)
 class Format:
@@ -169,17 +167,8 @@ def from_file(
     *,
     expect_prose: bool = False,
 ) -> Source:
-    """Only Japanese text and its parses may be in another encoding than Unicode unannounced."""
     name, data = Text.raw(path)
-    encoding = encoding or xml.declared_encoding(data)
-    try:
-        text = Text.decoded(name, data, encoding)
-    except FormatError as not_unicode:
-        text = Text.decoded(name, data, encoding, JAPANESE_ENCODINGS)
-        source = identify(text, format, expect_prose)
-        if not source.is_japanese:
-            raise not_unicode from None
-        return source
+    text = Text.decoded(name, data, encoding or xml.declared_encoding(data))
     return identify(text, format, expect_prose)
 
 
