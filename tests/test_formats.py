@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -22,13 +23,14 @@ OWN = [
     *("{a}", "{}", "{}{}", '{"a"}', '{"a":}', '{"a":{"b"}}', '{"a":{[]{2}}}', "{a: 1}", "{...}"),
     *('{"say": hello{b}}', '{"a":"b"{c}}', "{) 猫}", "(a)", "(rel:root)", "(S (, ,))", "(, ,)"),
     *("(CD 1,000)", "(1,000 dollars)", "(. .)", "(: ...)", "(: ;)", "(PUNCT ,)", "($, ,)", "(())"),
-    *("( (, ,) (. .))", "('' '')", "(rel:root (pos:X a))", "(NN #1)", "(x :y)", "(-LRB- [)"),
+    *("( (, ,) (. .))", "('' '')", "(rel:root (pos:X a))", "(NN #1)", "(x :y)", "(S Yes, sir)", "(-LRB- [)"),
 ]
 LOOKALIKES = {
     "json": ['{"a": 1}', '{ "a":{}}', '{"a":{"b":[[]]}}', '{}\n{"a":null}', '{"a":"1} 猫"}'],
     "newick": [
         *("(a,b)", "(a, b)", "((a,b),c)", "(a:0.1,b:0.2)", "(a: 0.1,b: 2)c", "(a ,b)", "(,,(,))"),
         *("('a b','c d')", "(a[x y],b)", "(a b,c);", "(a);", "((a:0.5):1)", "(猫,犬)"),
+        *("((a)b)c", "(Mus musculus,Bos taurus)", "(a b:0.1,c d:0.2)"),
     ],
     "dot-bracket": ["(...)", "((...))", "(.(...).)", "((...)) (-1.20)", "(...)(...)", "(...).."],
 }
@@ -43,7 +45,7 @@ def test_brackets_that_only_resemble_other_formats(read, text):
 @pytest.mark.parametrize(("format", "text"), [(f, t) for f in LOOKALIKES for t in LOOKALIKES[f]])
 def test_other_formats_are_never_taken_for_brackets(text, format):
     assert from_string(text).format.name == format
-    if text != "(a b,c);":
+    if not re.search(r"\w \w+[,:]", text):
         assert tk.parse(text) == tk.parse(text, format)
     for call in (lambda: tk.distance(text, "{a}"), lambda: tk.Corpus([text])):
         with pytest.raises(ValueError, match=f"format='{format}'|text after a tree"):

@@ -115,10 +115,9 @@ def test_newick(read):
     assert read("[note] (A:0.1,\n ('B;',C[&x])x:2);\n(D,);\n") == wanted
     assert read("('it''s (so)':1e-3[x[y]],b : .5{7})95:0:1;") == tk.Corpus(["{95{it's (so)}{b}}"])
     assert read("(a:0.1 #1,b:NA,c:-nan,d:2{Test});") == tk.Corpus(["{{a}{b}{c}{d}}"])
+    assert read("(a,b);\n(c)\n(d,e)", "trees.nwk").sizes.tolist() == [3, 2, 3]
     for content, cause in [
         ("(a,b);\n(a,(b);", "unbalanced"),
-        ("(a,b);\n(a,b)", "';'"),
-        ("(a)\n(b);", "missing"),
         ("(a);\nA\n(b,c);", "';' missing"),
         ("(a):1\nb:2;", "missing"),
         ("(a);\n(a,b(c,d));", "',' missing"),
@@ -182,7 +181,7 @@ def test_other_encodings_are_never_guessed(read):
         (lambda: "{" + "{}" * 10_000_000 + "}", "over the limit of .* nodes"),
         (lambda: "{" + "a" * 1_000_001 + "}", "over the limit of .* characters"),
         (lambda: words(0).replace("w1", "a" * 1_000_001), "over the limit of .* characters"),
-        (lambda: "(" * 5000 + "a" + ")" * 5000 + ";", "too deep"),
+        (lambda: "(" * 1_000_001 + "a,b" + ")" * 1_000_001 + ";", "over the limit of .* levels"),
     ],
 )
 def test_what_is_refused(read, make, cause):

@@ -24,9 +24,10 @@ _FAILED_PARSE = re.compile(r"\(\(\)\)|\(\)")
 
 _QUOTED_OR_COMMENT = re.compile(r"(?<=[(,)])\s*(?:'[^']*')+(?=\s*(?:[,):\[]|\Z))|\[[^\[\]]*\]")
 _ONLY_NEWICK = re.compile(r",|:\s*-?\.?\d[-+.\deE]*\s*\)|\)[^\s()]")
+_TWO_WORDS = re.compile(r"[^\s(),:;][ \t]+[^\s(),:;#$]")
+_NAMES_WITH_SPACES = re.compile(r":\d*\.\d+,|[a-z],[A-Z][a-z]+ [a-z]")  # sapiens,Pan troglodytes
 _ONLY_PENN = re.compile(
-    r"[^\s(),:;][ \t]+[^\s(),:;#$]"  # two words in a row
-    r"|[^\s(),;][ \t]*\(|\(\s*[^\s(),]+\s*\("  # a label before its children
+    r"[^\s(),;][ \t]*\(|\(\s*[^\s(),]+\s*\("  # a label before its children
     r"|\([^\s()]+[ \t]+[,:;]\)|\([,:][ \t]+[^\s(),]+\)"  # punctuation and its tag
 )
 # A lone leaf that is as good a word as it is a tree of another format.
@@ -43,7 +44,7 @@ class Lookalike(NamedTuple):
 
 def lookalike(text: str) -> Lookalike | None:
     """The other format that a text may be in, though it starts with ``{`` or ``(``."""
-    if is_plain(text, 0):
+    if is_plain(text, 0) or not text.startswith(("{", "(")):
         return None
     if text.startswith("{"):
         return Lookalike("json") if starts_as_json(text, 0) else None
@@ -54,13 +55,19 @@ def lookalike(text: str) -> Lookalike | None:
         only_failed_parses = all(map(_FAILED_PARSE.fullmatch, text.split()))
         return None if only_failed_parses else Lookalike("dot-bracket")
     bare = _QUOTED_OR_COMMENT.sub(lambda part: "" if part[0][0] == "[" else "x", text)
-    if not _ONLY_PENN.search(bare):
+    if not _shows_penn(bare):
         return Lookalike("newick") if _ONLY_NEWICK.search(bare) else None
     first = bare.partition("\n")[0].strip()
     whole = first.count("(") == first.count(")") and not _EITHER["newick"].fullmatch(first)
-    if whole and _ONLY_NEWICK.search(first) and not _ONLY_PENN.search(first):
+    if whole and _ONLY_NEWICK.search(first) and not _shows_penn(first):
         return Lookalike("newick", tied=True)  # the first tree says one thing, and a later another
     return None
+
+
+def _shows_penn(text: str) -> bool:
+    if _ONLY_PENN.search(text):
+        return True
+    return bool(_TWO_WORDS.search(text)) and not _NAMES_WITH_SPACES.search(text)
 
 
 def starts_as_json(text: str, at: int) -> bool:

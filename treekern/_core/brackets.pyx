@@ -233,4 +233,8 @@ cpdef bint is_plain(str text, Py_ssize_t at) except -1:
     if text[at - 1] == ":":
         return False
     at = skip_spaces(text, at)
-    return at < end and text[at] not in "),:[#$"
+    if at == end or text[at] in "):[#$":
+        return False
+    while at < end and text[at] not in "(),":  # Newick's names may hold spaces
+        at += 1
+    return at < end and text[at] != ","
