@@ -21,6 +21,7 @@ COMMANDS = {
     "style": "Compare the syntax of Japanese authors.",
     "info": "Show the version, instruction set and threads.",
 }
+_CPP_ALLOCATION_FAILURES = ("std::", "bad allocation", "bad array")  # as each compiler words them
 
 
 class Commands(click.Group):
@@ -51,8 +52,12 @@ class Commands(click.Group):
         except OSError as error:
             where = "" if error.filename is None else f"{error.filename}: "
             raise click.ClickException(f"{where}{error.strerror or error}") from None
-        except (ValueError, OverflowError, MemoryError, ImportError) as error:
-            raise click.ClickException(str(error) or "out of memory") from None
+        except MemoryError as error:
+            explained = str(error) and not str(error).startswith(_CPP_ALLOCATION_FAILURES)
+            cause = str(error) if explained else "out of memory; use less input or fewer --workers"
+            raise click.ClickException(cause) from None
+        except (ValueError, OverflowError, ImportError) as error:
+            raise click.ClickException(str(error)) from None
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

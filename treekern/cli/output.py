@@ -6,12 +6,13 @@ import csv
 import io
 import json
 import os
+import stat
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TextIO
 
 from numpy.typing import NDArray
 
@@ -23,14 +24,25 @@ RECORD_SUFFIXES = (".csv", ".tsv", ".json")
 
 def check_output(path: Path | None, suffixes: Iterable[str], inputs: Iterable[str | None]) -> str:
     """Refuse an output before any work is done. Returns its suffix in lower case."""
+    if path is not None and path.suffix.lower() not in suffixes:
+        raise ValueError(f"{path}: the output's name must end in one of {', '.join(suffixes)}")
+    sources = {_identity(sys.stdin if name == "-" else name) for name in inputs if name} - {None}
+    if _identity(sys.stdout) in sources:
+        raise ValueError("standard output goes to a file that is an input; choose another name")
     if path is None:
         return ""
-    if path.suffix.lower() not in suffixes:
-        raise ValueError(f"{path}: the output's name must end in one of {', '.join(suffixes)}")
-    existing = [name for name in inputs if name and os.path.exists(name)]
-    if path.exists() and any(map(path.samefile, existing)):
+    if _identity(path) in sources:
         raise ValueError(f"{path}: the output would replace an input; choose another name")
     return path.suffix.lower()
+
+
+def _identity(file: str | Path | TextIO) -> tuple[int, int] | None:
+    """What all the names of a file on a disk share. None for a pipe, a terminal or no file."""
+    try:
+        status = os.stat(file if isinstance(file, str | Path) else file.fileno())
+    except (OSError, ValueError):
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
 
 
 def destination(path: Path | None) -> AbstractContextManager[BinaryIO]:

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import warnings
 from dataclasses import asdict
 from itertools import combinations, product
 from pathlib import Path
@@ -71,8 +72,9 @@ def style(
     from .. import ja
     from ..ja.works import read_work
 
-    suffix = check_output(output, (".csv", ".tsv", ".json"), [probabilities])
-    if plot_suffix := check_output(plot, (".png", ".svg", ".pdf"), ()):
+    inputs = [probabilities, *unknown, *_author_files(paths)]
+    suffix = check_output(output, (".csv", ".tsv", ".json"), inputs)
+    if plot_suffix := check_output(plot, (".png", ".svg", ".pdf"), inputs):
         require("networkx", "plot")
     if fit and probabilities:
         raise ValueError("--fit and --probabilities each choose the table of arcs; give one")
@@ -122,6 +124,14 @@ def style(
 
         with destination(plot) as stream:
             author_figure(table).savefig(stream, format=plot_suffix[1:])
+
+
+def _author_files(paths: tuple[str, ...]) -> list[str]:
+    from ..ja.works import find_works
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # reading the authors gives the same notes
+        return [str(file) for files in find_works(*paths).values() for file in files]
 
 
 def _show_table(title: str, table: AuthorTable) -> None:

@@ -22,7 +22,7 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from ..io.whole import keep_mode
+from ..io.whole import clean_termination, keep_mode
 from .blocks import Block, Export, Layout, Values
 from .run import Progress, Report, reporter
 
@@ -52,7 +52,7 @@ def stream(
     if not (export or os.fspath(path).lower().endswith(".npy")) or os.path.isdir(target):
         raise ValueError(f"{os.fspath(path)}: out must name a .npy file")
     name, blocks = target + ".partial", layout.blocks()
-    with _named_errors(os.fspath(path), name), _locked(name) as file:
+    with clean_termination(), _named_errors(os.fspath(path), name), _locked(name) as file:
         draft = _Draft(file, name, layout, dtype, fingerprint)
         draft.resume(len(blocks))
         try:
