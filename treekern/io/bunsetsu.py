@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -11,6 +12,11 @@ from .dependencies import find_dependents
 # Parts of speech as IPAdic, UniDic and JUMAN name them.
 _SYMBOLS = frozenset({"記号", "補助記号", "特殊", "空白"})
 _FUNCTION_WORDS = frozenset({"助詞", "助動詞", "判定詞"})
+_AFFIXES = frozenset({"接頭辞", "接尾辞"})  # IPAdic has neither: it counts a suffix as a noun
+# Words that are content words only where they open a chunk.
+_DEPENDENT = frozenset({"非自立可能", "助動詞語幹", "形式名詞"})
+_LIGHT_VERBS = frozenset({"する", "為る", "できる", "出来る"})
+_CONJUGATED_FORM = re.compile("形|接続|語幹|縮約|命令")
 
 
 class Morpheme(NamedTuple):
@@ -28,7 +34,10 @@ class Morpheme(NamedTuple):
 
     @staticmethod
     def from_columns(surface: str, columns: Sequence[str]) -> Morpheme:
-        """From MeCab's features, IPAdic's or UniDic's."""
+        """From MeCab's features, IPAdic's, UniDic's or JUMAN's."""
+        if _has_juman_columns(columns):
+            pos, pos1, conjugation, form, lemma = columns[:5]
+            return Morpheme(surface, pos, pos1, "*", "*", conjugation, form, lemma)
         tags = [column or "*" for column in columns[:6]] + ["*"] * (6 - len(columns))
         unidic = len(columns) > 10
         lemma = "".join(columns[10:11] if unidic else columns[6:7])
@@ -39,7 +48,7 @@ class Morpheme(NamedTuple):
 
     @property
     def is_symbol(self) -> bool:
-        return self.pos in _SYMBOLS and self.pos1 != "アルファベット"
+        return self.pos in _SYMBOLS and self.pos1 not in ("アルファベット", "文字")
 
     @property
     def is_function(self) -> bool:
@@ -47,6 +56,13 @@ class Morpheme(NamedTuple):
         if self.pos in ("動詞", "形容詞"):
             return self.pos1 in ("非自立", "接尾")
         return self.pos in _FUNCTION_WORDS or self.pos1.endswith(("動詞性接尾辞", "述語接尾辞"))
+
+
+def _has_juman_columns(columns: Sequence[str]) -> bool:
+    """JUMAN has the lemma and the reading where IPAdic has the conjugation and its form."""
+    if len(columns) != 7 or columns[4] in ("", "*"):
+        return False
+    return columns[3] != "*" or not _CONJUGATED_FORM.search(columns[5])
 
 
 class Chunk(NamedTuple):
@@ -88,8 +104,27 @@ class Sentence:
         return f"<Sentence {'|'.join(chunk.text for chunk in self.chunks)}>"
 
 
-def mark_words(morphemes: Sequence[Morpheme]) -> tuple[int, int]:
-    """The indices of a chunk's head word and function word, by CaboCha's rule."""
+def mark_words(morphemes: Sequence[Morpheme], last_head: int | None = None) -> tuple[int, int]:
+    """The indices of a chunk's head word and function word. With IPAdic, this is CaboCha's rule.
+
+    The head is the last content word, up to ``last_head`` if a parser has found where they end.
+    """
     words = [k for k, morpheme in enumerate(morphemes) if not morpheme.is_symbol]
     content = [k for k in words if not morphemes[k].is_function]
-    return (content[-1] if content else 0), (words[-1] if words else 0)
+    stems = [k for k in content if morphemes[k].pos not in _AFFIXES] or content
+    head = stems[0] if stems else 0
+    for k in stems[1:]:
+        if (last_head is None or k <= last_head) and not _is_auxiliary(*morphemes[k - 1 : k + 1]):
+            head = k
+    if not words or (stems and morphemes[words[-1]].pos in _AFFIXES and words[-1] in content):
+        return head, head
+    return head, words[-1]
+
+
+def _is_auxiliary(before: Morpheme, word: Morpheme) -> bool:
+    """As し in 発生した, or よっ in 雨によって. UniDic and JUMAN tag these as any other verb."""
+    if word.pos1 in _DEPENDENT:
+        return True
+    if word.pos not in ("動詞", "形容詞") or word.pos1 == "自立":
+        return False
+    return before.is_function or word.lemma in _LIGHT_VERBS

@@ -8,16 +8,16 @@ from typing import Any
 
 from . import conllu
 from .bunsetsu import Chunk, Morpheme, Sentence, mark_words
-from .cabocha import checked
+from .cabocha import SAMPLE, checked
 from .conllu import FORM, LEMMA, MISC, UPOS, XPOS
 from .dependencies import HeadError, find_dependents
 from .text import Text
 
-_FIRST_WORD = re.compile(r"^[ \t]*1[ \t].*[ \t|]BunsetuBILabel=", re.MULTILINE)
+_FIRST_WORD = re.compile(r"^ *1[ \t].*[ \t|]BunsetuBILabel=", re.MULTILINE)
 
 
 def recognise(text: Text) -> bool:
-    return bool(_FIRST_WORD.search(text.content, 0, 20_000))
+    return bool(_FIRST_WORD.search(text.content, 0, SAMPLE))
 
 
 def read(text: Text) -> list[tuple[int, Sentence]]:
@@ -36,16 +36,19 @@ def _sentence(text: Text, sentence: conllu.Sentence) -> Sentence:
         cause, index = error.args
         raise text.error(sentence.lines[index], f"the head of this word {cause}") from None
     owners = [count - 1 for count in accumulate(begins)]
-    parents: dict[int, int] = {}
+    highest: dict[int, int] = {}
     for word in from_the_root:  # a chunk hangs where its highest word does
-        parents.setdefault(owners[word], owners[heads[word]] if heads[word] >= 0 else -1)
+        highest.setdefault(owners[word], word)
 
     chunks, lines = [], []
     for owner, group in groupby(range(len(words)), owners.__getitem__):
         members = list(group)
         morphemes = tuple(_morpheme(words[k]) for k in members)
         surface = "".join(morpheme.surface for morpheme in morphemes)
-        chunks.append(Chunk(surface, parents[owner], 1.0, morphemes, *mark_words(morphemes)))
+        top = highest[owner]
+        parent = owners[heads[top]] if heads[top] >= 0 else -1
+        marks = mark_words(morphemes, last_head=top - members[0])
+        chunks.append(Chunk(surface, parent, 1.0, morphemes, *marks))
         lines.append(sentence.lines[members[0]])
     return checked(text, chunks, lines)
 
