@@ -1,9 +1,12 @@
 import gzip
+import re
 
 import pytest
 
 import treekern as tk
 from treekern import ja
+from treekern.io import bunsetsu_conllu, cabocha, knp
+from treekern.io.text import Text
 
 TEXTS = ["犬が庭で吠えた。", "猫は、ゆっくりと魚を食べている。"]
 
@@ -44,12 +47,123 @@ def read(tmp_path):
     return read
 
 
-@pytest.mark.parametrize("content", [UNIDIC, KNP, CONLLU])
-def test_parses_from_elsewhere(read, content):
+JUMAN_COLUMNS = """* 0 1D 0/1 0.7
+犬\t名詞,普通名詞,*,*,犬,いぬ,代表表記:犬/いぬ
+が\t助詞,格助詞,*,*,が,が,*
+* 1 -1D 0/0 0.0
+走った\t動詞,*,子音動詞ラ行,タ形,走る,はしった,*
+EOS
+"""
+CHASEN_COLUMNS = """* 0 1D 0/1 0.7
+犬\tイヌ\t犬\t名詞-一般\t\t\tO
+が\tガ\tが\t助詞-格助詞-一般\t\t\tO
+* 1 -1O 0/1 0.0
+走っ\tハシッ\t走る\t動詞-自立\t五段・ラ行\t連用タ接続\tO
+た\tタ\tた\t助動詞\t特殊・タ\t基本形\tO
+EOS
+"""
+KYOTO = """# S-ID:2
+* 0 1D
++ 0 1D <rel type="ガ"/>
+犬 いぬ * 名詞 普通名詞 * *
+が が * 助詞 格助詞 * *
+* 1 -1D
++ 1 -1D
+走った はしった 走る 動詞 * 子音動詞ラ行 タ形
+EOS
+"""
+DRAWING = "  犬が-D\n  走った\nEOS\n"
+
+
+def without(pattern, content):
+    return re.sub(f"(?m)^{pattern}.*\n", "", content)
+
+
+PARSES = {
+    "unidic": (cabocha, UNIDIC),
+    "juman": (cabocha, JUMAN_COLUMNS),
+    "chasen": (cabocha, CHASEN_COLUMNS),
+    "-f2": (cabocha, DRAWING + JUMAN_COLUMNS),
+    "knp": (knp, KNP),
+    "no phrases": (knp, without(r"\+", KNP)),
+    "other readings": (
+        knp,
+        KNP.replace("が が が", "@ 犬 けん 犬 名詞 6 普通名詞 1 * 0 * 0\nが が が"),
+    ),
+    "kyoto": (knp, KYOTO),
+    "kyoto, no phrases": (knp, without(r"\+", KYOTO)),
+    "conllu": (bunsetsu_conllu, CONLLU),
+}
+
+
+@pytest.mark.parametrize(("module", "content"), PARSES.values(), ids=PARSES)
+def test_parses_from_elsewhere(read, module, content):
+    readers = (cabocha, knp, bunsetsu_conllu)
+    assert [m for m in readers if m.recognise(Text("input", content))] == [module]
     (parsed,) = read(content)
+    (again,) = read(ja.to_cabocha(parsed))
+    assert [c.morphemes for c in again.chunks] == [c.morphemes for c in parsed.chunks]
     assert [(c.text, c.parent) for c in parsed.chunks] == [("犬が", 1), ("走った", -1)]
     assert (parsed.chunks[1].head.lemma, parsed.chunks[0].function.pos) == ("走る", "助詞")
     assert ja.reduce(parsed) == ["n", "が", "v"]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (without(r"\*", JUMAN_COLUMNS), "MeCab's output"),
+        (without(r"\*", CHASEN_COLUMNS), "MeCab's output"),
+        (DRAWING, "CaboCha's drawing"),
+        ('<sentence>\n <chunk id="0" link="-1">\n  <tok id="0">犬</tok>\n', "CaboCha's XML"),
+        (without("[*+#]", KNP), "JUMAN's output"),
+        ("# S-ID:1 KNP:4.2\n犬が──┐\n走った\nEOS\n", "KNP's drawing"),
+        (JUMAN_COLUMNS + DRAWING, "line 7: not a line of CaboCha"),
+        (KNP.replace("EOS\n", "") + KNP, "line 1: .*no EOS"),
+    ],
+)
+def test_output_that_cannot_be_read_is_not_prose(read, content, cause):
+    with pytest.raises(tk.FormatError, match=cause):
+        read(content)
+
+
+def test_prose_may_name_what_parsers_write(read):
+    lines = ["カメラを買った。", "EOS", "* 3D の写真も撮れる。"]
+    assert [s.text for s in read("\n".join(lines))] == lines
+
+
+@pytest.mark.parametrize(
+    ("marks", "words", "head", "function"),
+    [
+        ("0/2", "再:接頭辞 出発:名詞,普通名詞 だ:助動詞 ね:助詞 。:補助記号", "出発", "ね"),
+        ("0/2", "秋:名詞,普通名詞 祭り:名詞,普通名詞", "祭り", "祭り"),
+        ("0/1", "解決:名詞,普通名詞 する:動詞,非自立可能", "解決", "する"),
+        ("0/0", "お:接頭辞 願い:動詞,非自立可能 ます:助動詞", "願い", "ます"),
+        ("1/2", "佐藤:名詞,固有名詞 さん:接尾辞,名詞的 へ:助詞", "佐藤", "へ"),
+        ("1/1", "佐藤:名詞,固有名詞 さん:接尾辞,名詞的", "佐藤", "佐藤"),
+        ("0/3", "雨:名詞,普通名詞 に:助詞 よっ:動詞,一般 て:助詞", "雨", "て"),
+        ("0/2", "解決:名詞,サ変接続 し:動詞,自立 た:助動詞", "し", "た"),  # as CaboCha has it
+    ],
+)
+def test_head_words_of_a_root(read, marks, words, head, function):
+    lines = [f"* 0 -1D {marks} 0.000000", *words.replace(":", "\t").split(" "), "EOS"]
+    ((chunk,),) = (sentence.chunks for sentence in read("\n".join(lines)))
+    assert (chunk.head.surface, chunk.function.surface) == (head, function)
+
+
+@pytest.mark.parametrize(
+    ("content", "head"),
+    [
+        (KYOTO.replace("が が", "たち たち * 接尾辞 名詞性名詞接尾辞 * *\nが が"), "犬"),
+        (KYOTO.replace("が が * 助詞 格助詞 * *", "し し する 動詞 * サ変動詞 基本連用形"), "犬"),
+        (CONLLU.replace("が\tが\tADP\t助詞-格助詞", "し\tする\tAUX\t動詞-非自立可能"), "犬"),
+    ],
+)
+def test_suffixes_and_light_verbs_are_not_heads(read, content, head):
+    assert read(content)[0].chunks[0].head.lemma == head
+
+
+def test_the_lemma_of_a_noun_in_jumans_columns(read):
+    assert read(JUMAN_COLUMNS)[0].chunks[0].head.lemma == "犬"
 
 
 def test_cabocha_round_trips(read):
@@ -70,7 +184,7 @@ def test_cabocha_round_trips(read):
         (UNIDIC.replace("0/1 -", "0/7 -"), 2, "lacks the words"),
         (UNIDIC.replace("* 1", "* 0"), 5, "expected chunk 1"),
         (KNP.replace("EOS\n", ""), 1, "no EOS"),
-        (KNP.replace(" 助詞 9", ""), 1, "KNP"),
+        (KNP.replace(" 助詞 9", ""), 5, "KNP"),
         (CONLLU.replace("=B", "=I", 1), 1, "BunsetuBILabel"),
     ],
 )
@@ -165,8 +279,31 @@ WORK = """題名
 
 @pytest.mark.parametrize("encoding", ["cp932", "utf-8"])
 def test_aozora(read, encoding):
-    wanted = "一\n　大きな山猫が枻と呭を見た。\n〓と《印》。"
+    wanted = "　大きな山猫が枻と呭を見た。\n〓と《印》。"
     assert read(WORK.replace("\n", "\r\n").encode(encoding), reader=ja.read_aozora) == wanted
+
+
+@pytest.mark.parametrize(
+    ("written", "wanted"),
+    [
+        ("雨はます／＼強い。", "雨はますます強い。"),
+        ("道はさま／″＼だ。", "道はさまざまだ。"),
+        ("彼はちょい〳〵来る。", "彼はちょいちょい来る。"),
+        ("雪がところ／″＼残る。", "雪がところどころ残る。"),
+        ("皆を一人《ひとり》／＼見た。", "皆を一人一人見た。"),
+        ("猫がゴロ／＼鳴く。", "猫がゴロゴロ鳴く。"),
+        ("こゝでたゞ待つ。", "ここでただ待つ。"),
+        ("〔cafe' qu'il, garc,on, Stras&e〕と〔l'eau〕", "café qu'il, garçon, Straßeと〔l'eau〕"),
+        ("〔行こう。〕と言った。〔以下原稿二枚なし〕", "〔行こう。〕と言った。"),
+        ("前。\n［＃３字下げ］春《はる》［＃「春」は大見出し］\n後。", "前。\n後。"),
+        ("前。\n［＃中見出し］春［＃中見出し終わり］\n後。", "前。\n後。"),
+        ("［＃ここから小見出し］\n春\n夏\n［＃ここで小見出し終わり］\n後。", "後。"),
+        ("春［＃「春」は同行小見出し］花が咲く。", "花が咲く。"),
+        ("前。\n　　　十二\n三つの見出し。", "前。\n三つの見出し。"),
+    ],
+)
+def test_aozora_notation(read, written, wanted):
+    assert read(f"題名\n作者\n\n{written}\n\n底本：全集\n", reader=ja.read_aozora) == wanted
 
 
 def test_aozora_without_a_legend_and_plain_text(read):
@@ -183,6 +320,7 @@ def test_every_public_work_reads_cleanly(data, read):
     for path in paths:
         text = ja.read_aozora(path)
         assert text and not any(mark in text for mark in ("《", "［＃", "｜", "底本：", "-----"))
+        assert not re.search("／″?＼|〔[A-Za-z]|^[　一二三四五六七八九十]+[一二三]$", text, re.M)
         assert text == read(path.read_bytes().decode("cp932"), reader=ja.read_aozora)
 
 

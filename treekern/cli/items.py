@@ -46,13 +46,13 @@ def load_items(path: str, reader: Reader, *, second: bool = False, **table: Any)
     if settings and format in (None, *FORMATS):
         return _trees(reader.file(path))
     name, data = Text.raw(path)
-    text = Text.decoded(name, data, encoding, files.ENCODINGS)
+    text = Text.decoded(name, data, encoding)
     if second and files.recognise(text) != "table":
         table = {}
     if format or any(table.values()) or _is_japanese(text):
         return _sentences(name, files.read_entries(text, format, **table))
     try:
-        return _trees(read_text(Text.decoded(name, data, encoding)))  # trees are never in CP932
+        return _trees(read_text(text))
     except FormatError as error:
         hint = " (for sentences, pass --format lines)" if _JAPANESE.search(text.content) else ""
         raise text.error(error.line, error.cause + hint) from None

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import io
 import os
+import stat
 import sys
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +13,15 @@ MAX_BYTES = 1 << 32
 _GZIP = b"\x1f\x8b"
 # Past this size, a gzip file may unpack to only so many times its own.
 _ANY_GZIP, _MOST_RATIO = 1 << 27, 200
+
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-32"),
+    *("cp932", "euc_jis_2004", "iso2022_jp_2", "iso2022_jp_2004", "iso2022_jp_ext"),
+)
+# Chinese and Korean are valid EUC-JP too. They compete, so that they are not taken for it.
+_CANDIDATES = (*_ENCODINGS, "ascii", "gb18030", "cp949")
+# Latin-1 and half-width kana that happen to decode as kanji score below this.
+_LEAST_CONFIDENCE = 0.0125
 
 
 class FormatError(ValueError):
@@ -32,10 +41,8 @@ class Text:
     content: str  # every line ends in "\n" alone
 
     @staticmethod
-    def load(
-        path: str | os.PathLike[str], encoding: str | None = None, others: Sequence[str] = ()
-    ) -> Text:
-        return Text.decoded(*Text.raw(path), encoding, others)
+    def load(path: str | os.PathLike[str], encoding: str | None = None) -> Text:
+        return Text.decoded(*Text.raw(path), encoding)
 
     @staticmethod
     def raw(path: str | os.PathLike[str]) -> tuple[str, bytes]:
@@ -43,18 +50,22 @@ class Text:
         name = os.fspath(path)
         if path == "-":
             name = "standard input"
-            data = _read(name, sys.stdin.buffer, MAX_BYTES)
+            data = _read_file(name, sys.stdin.buffer)
         else:
             with open(path, "rb") as file:
-                data = _read(name, file, MAX_BYTES)
+                data = _read_file(name, file)
         return name, _gunzip(name, data) if data.startswith(_GZIP) else data
 
     @staticmethod
-    def decoded(name: str, data: bytes, encoding: str | None, others: Sequence[str] = ()) -> Text:
-        """Unless ``encoding`` is given, it is Unicode or one of the format's ``others``."""
-        content = _decode(name, data, encoding, others).removeprefix("\ufeff")
-        content = content.replace("\r\n", "\n").replace("\r", "\n")
-        text = Text(name, content.replace("\n\ufeff", "\n"))  # joined files keep their BOMs
+    def decoded(name: str, data: bytes, encoding: str | None) -> Text:
+        """Unless ``encoding`` is given, the text is in Unicode or a Japanese encoding."""
+        content = _decode(name, data, encoding)
+        # Looking for one character is many times quicker than a replacement that finds nothing.
+        if "\r" in content:
+            content = content.replace("\r\n", "\n").replace("\r", "\n")
+        if "\ufeff" in content:  # joined files keep their BOMs
+            content = content.removeprefix("\ufeff").replace("\n\ufeff", "\n")
+        text = Text(name, content)
         if "\0" in text.content:
             cause = "this is binary data, or UTF-16 without a BOM; if so, give its encoding"
             raise text.error_at(text.content.index("\0"), cause)
@@ -73,16 +84,40 @@ class Text:
         return self.error(self.content.count("\n", 0, position) + 1, cause)
 
 
-def _read(name: str, file: Any, limit: int) -> bytes:
+def _read_file(name: str, file: Any) -> bytes:
+    """A file on a disk is judged by its size, and read in one piece."""
+    try:
+        status = os.fstat(file.fileno())
+    except io.UnsupportedOperation:  # standard input was replaced by a buffer
+        return _read_stream(name, file, MAX_BYTES)
+    if not (stat.S_ISREG(status.st_mode) and status.st_size):
+        return _read_stream(name, file, MAX_BYTES)
+    start = file.tell()
+    _check_size(name, status.st_size - start, MAX_BYTES)
+    _check_start(name, file.read(4096))
+    file.seek(start)
+    data: bytes = file.read(status.st_size)
+    return data + _read_stream(name, file, MAX_BYTES)  # some file systems understate the size
+
+
+def _read_stream(name: str, file: Any, limit: int) -> bytes:
     data = io.BytesIO()
     while piece := file.read(1 << 22):
-        # No encoding of text has so many zeros in a row.
-        if not data.tell() and b"\0" * 8 in piece[:4096] and not piece.startswith(_GZIP):
-            raise FormatError(name, 1, "this is binary data, not text")
+        if not data.tell():
+            _check_start(name, piece[:4096])
         data.write(piece)
-        if data.tell() > limit:
-            raise FormatError(name, 1, f"the text is over the limit of {limit:,} bytes; split it")
+        _check_size(name, data.tell(), limit)
     return data.getvalue()
+
+
+def _check_size(name: str, size: int, limit: int) -> None:
+    if size > limit:
+        raise FormatError(name, 1, f"the text is over the limit of {limit:,} bytes; split it")
+
+
+def _check_start(name: str, start: bytes) -> None:
+    if b"\0" * 8 in start and not start.startswith(_GZIP):
+        raise FormatError(name, 1, "this is binary data, not text in any encoding")
 
 
 def _gunzip(name: str, data: bytes) -> bytes:
@@ -91,29 +126,29 @@ def _gunzip(name: str, data: bytes) -> bytes:
 
     try:
         limit = min(MAX_BYTES, max(_ANY_GZIP, _MOST_RATIO * len(data)))
-        return _read(name, gzip.GzipFile(fileobj=io.BytesIO(data)), limit)
+        return _read_stream(name, gzip.GzipFile(fileobj=io.BytesIO(data)), limit)
     except (OSError, EOFError, zlib.error) as error:
         raise FormatError(name, 1, f"this gzip file is damaged: {error}") from None
 
 
-def _decode(name: str, data: bytes, encoding: str | None, others: Sequence[str]) -> str:
-    from charset_normalizer import from_bytes
-
-    if encoding is None:
-        # Trees look like noise to its text model, which matters only where encodings compete.
-        found = from_bytes(
-            data,
-            cp_isolation=["utf_8", "utf_16", "utf_32", *others],
-            threshold=0.5 if others else 1000,
-            preemptive_behaviour=False,
-        ).best()
-        if found is not None:
-            return str(found)
+def _decode(name: str, data: bytes, encoding: str | None) -> str:
     try:
-        return data.decode(encoding or "utf-8")  # without an encoding, this finds the line at fault
+        return data.decode(encoding or _detect(data))
     except LookupError:
         raise ValueError(f"unknown text encoding {encoding!r}") from None
     except UnicodeDecodeError as error:
-        tried = encoding or " or ".join(["UTF-8", *others])
+        tried = encoding or "UTF-8, nor clearly CP932 or EUC-JP"
         cause = f"this is binary data, or text that is not {tried}; if so, give its encoding"
         raise FormatError(name, data.count(b"\n", 0, error.start) + 1, cause) from None
+
+
+def _detect(data: bytes) -> str:
+    """The encoding that chardet finds. Text that it cannot place has to be UTF-8."""
+    import chardet
+
+    found = chardet.detect(
+        data, include_encodings=_CANDIDATES, no_match_encoding="utf-8", compat_names=False
+    )
+    if found["encoding"] in _ENCODINGS and found["confidence"] >= _LEAST_CONFIDENCE:
+        return str(found["encoding"])
+    return "utf-8"

@@ -7,7 +7,7 @@ import re
 import sys
 
 from ..io.text import Text
-from .files import ENCODINGS
+from .notation import compose_accents, expand_repeats
 
 _COLOPHON = re.compile(r"^(?:底本[：:]|底本・初出：|翻訳の底本：|［＃本文終わり］)", re.MULTILINE)
 _LEGEND = re.compile(
@@ -16,7 +16,20 @@ _LEGEND = re.compile(
 _TITLE = re.compile(r"\s*(?:[^\n。]*[^\s。][ \t\u3000]*\n){1,6}[ \t\u3000]*\n")
 _NOTE = re.compile(r"(※［|［)＃((?:(?!［＃)[^］\n])*)］")  # the innermost, as notes may quote notes
 _RUBY = re.compile(r"《[^》\n]*》|｜")
-_READING = re.compile(r"[一-鿿々]《[ぁ-ゖ]+》")  # shows the notation in an excerpt
+_READING = re.compile(
+    r"[一-鿿々]《[ぁ-ゖ]+》|[ぁ-ゖァ-ヺ]／″?＼"
+)  # shows the notation in an excerpt
+_HEADING_KIND = "(?:(?:同行|窓)?[大中小]?見出し|キャプション)"
+# A heading opens its line. Text may run on after it.
+_HEADING = re.compile(
+    rf"^.*」は{_HEADING_KIND}］\n?"
+    rf"|［＃(?:ここから)?{_HEADING_KIND}］[\s\S]{{0,500}}?{_HEADING_KIND}終わり］\n?",
+    re.MULTILINE,
+)
+_SECTION_NUMBER = re.compile(  # older files do not mark their headings
+    r"^[ \u3000]*[（(第]?[〇一二三四五六七八九十百\d]{1,4}[）)章節回]?[ \u3000]*$\n?", re.MULTILINE
+)
+_LACUNA = re.compile(r"〔[^〔〕\n]{0,12}(?:原稿[^〔〕\n]{0,8}(?:なし|焼失)|字不明|空白)〕")
 _JIS = re.compile(r"(?:^|[、準])([12])-(\d\d?)-(\d\d?)(?:、|$)")
 _UNICODE = re.compile(r"U\+([0-9A-Fa-f]{4,6})")
 _SMALL_KANA = re.compile(r"小書き[平片]仮名(.)")
@@ -25,11 +38,12 @@ _SIGNS, _STAND_INS = "《》｜［］＃※", "".join(map(chr, range(0xFDD0, 0xF
 
 
 def read_aozora(path: str | os.PathLike[str], encoding: str | None = None) -> str:
-    """The work without its header, colophon, ruby and notes. Other text comes back as it is.
+    """The work without its header, colophon, headings, ruby and notes.
 
-    A gaiji becomes its character where the note gives a code, and otherwise 〓.
+    A gaiji becomes its character where the note gives a code, and otherwise 〓. Repeat marks and
+    accents are spelled out. Text that is not in Aozora Bunko's notation comes back as it is.
     """
-    return plain_text(Text.load(path, encoding, ENCODINGS).content)
+    return plain_text(Text.load(path, encoding).content)
 
 
 def plain_text(text: str) -> str:
@@ -38,9 +52,12 @@ def plain_text(text: str) -> str:
         return text.strip("\n")
     title = legend or (_TITLE.match(text) if colophon else None)
     text = text[title.end() if title else 0 : colophon.start() if colophon else None]
+    text = _HEADING.sub("", text)
     for _ in range(4):
         text = _NOTE.sub(_replace_note, text) if "［＃" in text else text
-    text = _RUBY.sub("", text)
+    for dropped in (_RUBY, _LACUNA, _SECTION_NUMBER):
+        text = dropped.sub("", text)
+    text = compose_accents(expand_repeats(text))
     for stand_in, sign in zip(_STAND_INS, _SIGNS, strict=True):
         text = text.replace(stand_in, sign)
     return text.strip("\n")

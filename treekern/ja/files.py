@@ -12,7 +12,6 @@ from ..io.text import Text
 from ..measure import check_choice
 from .parser import parse
 
-ENCODINGS = ("cp932", "euc_jp")
 PARSED = {"cabocha": cabocha.read, "knp": knp.read, "conllu": bunsetsu_conllu.read}
 FORMATS = ("lines", "table", *PARSED)
 
@@ -44,9 +43,7 @@ def read(
         A table's column of text, by name or by number from 1. With a number, ``header`` skips the
         header row. A name is safer where a title stands above it.
     """
-    return read_entries(
-        Text.load(path, encoding, ENCODINGS), format, column, None, header
-    ).sentences
+    return read_entries(Text.load(path, encoding), format, column, None, header).sentences
 
 
 def read_entries(

@@ -9,7 +9,7 @@ from pathlib import Path
 from ..io.bunsetsu import Sentence
 from ..io.text import Text
 from .aozora import plain_text
-from .files import ENCODINGS, PARSED, read_entries, recognise
+from .files import PARSED, read_entries, recognise
 from .parser import parse
 from .reduction import clean
 
@@ -58,7 +58,7 @@ def _readable(entries: list[Path]) -> list[Path]:
 
 def read_work(path: str | os.PathLike[str], encoding: str | None = None) -> list[Sentence]:
     """The sentences of Aozora Bunko's or a plain text file, or of another parser's output."""
-    text = Text.load(path, encoding, ENCODINGS)
+    text = Text.load(path, encoding)
     if (format := recognise(text)) in PARSED:
         return read_entries(text, format).sentences
     return parse(clean(plain_text(text.content)))
