@@ -199,7 +199,7 @@ def identify(text: Text, format: str | None = None, expect_prose: bool = False) 
     if expect_prose:
         raw = FORMATS["table" if prose.is_table(text) else "lines"]
         found = [source for source in found if _holds_up(source)] or [Source(text, raw, True)]
-    if not found and (other := lookalike(text.content.strip())):
+    if best <= Fit.FAINT and not expect_prose and (other := lookalike(text.content.strip())):
         return Source(text, FORMATS[other.format], guessed=True)  # Penn has declined it
     if not found:
         advice = f"; {_NAME_IT}, or read Japanese text with treekern.ja.read"
