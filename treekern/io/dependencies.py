@@ -4,33 +4,20 @@ from bisect import bisect
 from collections.abc import Callable, Sequence
 
 from ..tree import Tree
+from ._heads import HeadError, by_depth, postorder
+
+__all__ = ["HeadError", "find_dependents", "from_heads", "postorder"]
 
 # Makes a word's subtree, from its index and the subtrees of its dependents before and after it.
 Encode = Callable[[int, list[Tree], list[Tree]], Tree]
 
 
-class HeadError(ValueError):
-    """args are (cause, index of the word at fault)."""
-
-    def __str__(self) -> str:
-        return f"the parent of node {self.args[1]} {self.args[0]}"
-
-
 def find_dependents(heads: Sequence[int]) -> tuple[list[list[int]], list[int]]:
-    """Each word's dependents, and last the roots; and an order with heads before dependents."""
+    """Each word's dependents, and last the roots; and the words, level by level from the roots."""
+    order = by_depth(heads)
     dependents: list[list[int]] = [[] for _ in range(len(heads) + 1)]
     for word, head in enumerate(heads):
-        if not -1 <= head < len(heads):
-            raise HeadError("is not in the sentence", word)
         dependents[head].append(word)
-    order = list(dependents[-1])
-    for word in order:  # grows as it goes
-        order.extend(dependents[word])
-    if len(order) < len(heads):
-        word = min(set(range(len(heads))).difference(order))
-        for _ in heads:  # this word may only hang from the cycle
-            word = heads[word]
-        raise HeadError("leads round a cycle, and never to a root", word)
     return dependents, order
 
 

@@ -1,72 +1,70 @@
-"""Newick files, whose trees the ``newick`` library parses."""
+"""Newick files, and the tree files of PAML and PHYLIP, which count their trees in a first line."""
 
 import re
+from dataclasses import replace
 
-from ..corpus import Corpus
-from ..tree import Tree
-from .text import Text
+from .._core.brackets import MAX_DEPTH
+from .._core.flat import Builder
+from ..corpus import Corpus, Flat
+from ._newick import Scanner
+from .text import FormatError, Text
 
 SUFFIXES = (".nwk", ".newick", ".nw", ".nhx")
 
-_QUOTED_OR_COMMENT = re.compile(r"'(?:[^'\\]|''|\\'|\\)*'|\[(?:[^\[\]]|\[[^\[\]]*\])*\]")
-_PUNCTUATION = re.compile(r"[(),;]")
-# A name, and lengths with any marks. The library would drop anything else without a word.
-_LENGTH = r"[-+]?(?:[.\d][-+.\de]*|nan?|inf(?:inity)?)\s*(?:(?:[#$]\d+|\{[^{}]*\})\s*)?"
-_NODE = re.compile(rf"(?:[^\s:]+\s*)?(?::\s*(?:{_LENGTH})?)*", re.IGNORECASE)
-_START = re.compile(r"\s*(?:\[[^\]]*\]\s*)*\(")
+_SAMPLE = 1 << 16
+# The number of species, and that of trees; or the second alone.
+_COUNTS = re.compile(r"\s*(?:[0-9]+[ \t]+([0-9]{1,9})\s|([0-9]{1,9})[ \t]*\n)(?=\s*[(\[/])")
+_REMARK = re.compile(r"//.*")
+_OPENING = re.compile(r"[(\s]*")
+# Brackets with neither are as good a Penn tree, or an RNA structure.
+_PUNCTUATION = re.compile(r"[,;]|:[-.0-9]")
+_ENDS_A_TREE = re.compile(r"\)[^()\s]*[ \t]*;[ \t]*$", re.MULTILINE)
+_NAME_AND_COMMA = re.compile(r"\w,|,\w")
 
 
 def recognise(text: Text) -> bool:
-    ends = text.content[-200:].rstrip().endswith(";")
-    return ends and bool(_START.match(text.content))
+    """Whether the text starts with Newick trees, or with what was meant for them."""
+    counts = _COUNTS.match(text.content, 0, _SAMPLE)
+    start = counts.end() if counts else 0
+    # A deep tree shows nothing but brackets for a long time.
+    opening = _OPENING.match(text.content, start, start + 4 * MAX_DEPTH)
+    sample = text.content[: (opening.end() if opening else start) + _SAMPLE]
+    if cut_short := len(sample) < len(text.content):
+        sample = sample[: sample.rfind(",") + 1 or None]
+    scanner, builder = Scanner(replace(text, content=sample), start), Builder()
+    bracketed, end = False, start
+    try:
+        bracketed = _next(scanner, sample, bool(counts)) == "("
+        while bracketed and _next(scanner, sample, bool(counts)):
+            scanner.add_tree(builder)
+            end = scanner.at
+    except FormatError:
+        if not bracketed:  # the sample may end in a long comment
+            return cut_short and sample.lstrip().startswith("[&")
+        if scanner.at < len(sample):
+            return bool(_ENDS_A_TREE.search(sample) or _NAME_AND_COMMA.search(sample, start, end))
+    return bracketed and bool(_PUNCTUATION.search(sample))
 
 
 def read(text: Text) -> Corpus:
     """A label is the node's name, or "" if it has none. Lengths and comments are left out."""
-    bare = _QUOTED_OR_COMMENT.sub(_masked, text.content)
-    trees, start, at, depth, previous = [], 0, 0, 0, ";"
-    for part in _PUNCTUATION.finditer(bare):
-        mark, words = part[0], bare[at : part.start()].lstrip()
-        depth += (mark == "(") - (mark == ")")
-        if cause := _fault(previous, words.rstrip(), mark, depth):
-            raise text.error_at(part.start() - (len(words) if previous == ";" else 0), cause)
-        if mark == ";":
-            trees.append(_tree(text, start, part.end()))
-            start = part.end()
-        at, previous = part.end(), mark
-    if bare[start:].strip():
-        raise text.error_at(len(text.content.rstrip()), "the last tree does not end in ';'")
-    return Corpus(trees)
+    counts = _COUNTS.match(text.content)
+    promised = int(counts[1] or counts[2]) if counts else 0
+    scanner, builder = Scanner(text, counts.end() if counts else 0, bool(counts)), Builder()
+    while following := _next(scanner, text.content, bool(counts)):
+        if counts and following != "(" and len(builder) >= promised:
+            break  # PAML reads no further, so people keep their notes here
+        scanner.add_tree(builder)
+    if len(builder) < promised:
+        cause = f"the first line promises {promised:,} trees, but the file has {len(builder):,}"
+        raise text.error(1, cause)
+    if not len(builder):
+        raise text.error(1, "the file has comments but no tree")
+    return Corpus._from_flat(Flat(*builder.finish()))
 
 
-def _masked(part: re.Match[str]) -> str:
-    """In quotes and comments, nothing is punctuation."""
-    return ("x" if part[0][0] == "'" else " ") * len(part[0])
-
-
-def _fault(previous: str, words: str, mark: str, depth: int) -> str | None:
-    """What is wrong with the words between two marks. ``depth`` counts the second."""
-    if depth < 0 or (mark == ";" and depth) or (mark == "," and not depth):
-        return "unbalanced brackets"
-    if mark == "(" and (words or previous == ")"):
-        return f"text before or after a tree; is a {';' if depth == 1 else ','!r} missing?"
-    if previous == mark == ";" and not words:
-        return "this ';' ends no tree"
-    if not _NODE.fullmatch(words):
-        return f"expected a name and a length, not {words[:40]!r}; is a ',' or ';' missing?"
-    return None
-
-
-def _tree(text: Text, start: int, end: int) -> Tree:
-    from newick import loads
-
-    source = text.content[start:end].lstrip()
-    try:
-        (root,) = loads(source, strip_comments=True)
-    except RecursionError:
-        raise text.error_at(
-            end - len(source), "this tree is too deep for newick's parser"
-        ) from None
-    except (ValueError, AssertionError, IndexError) as error:
-        raise text.error_at(end - len(source), f"this is not a Newick tree: {error}") from None
-    return Tree.from_object(root, lambda n: n.unquoted_name or "", lambda n: n.descendants)
+def _next(scanner: Scanner, content: str, paml: bool) -> str:
+    """The first character of the next tree. In PAML's files, ``//`` starts a remark."""
+    while scanner.peek() == "/" and paml and (remark := _REMARK.match(content, scanner.at)):
+        scanner.at = remark.end()
+    return scanner.peek()

@@ -1,12 +1,75 @@
-"""NEXUS files."""
+"""The trees of NEXUS files. Other blocks, and commands that do not bear on trees, are skipped."""
 
-from ..corpus import Corpus
+import re
+
+from .._core.flat import Builder
+from ..corpus import Corpus, Flat
+from ._newick import Scanner
 from .text import Text
+
+_START = re.compile(r"\s*(?:#nexus\b|begin\s+(?:trees|taxa)\s*;)", re.IGNORECASE)
 
 
 def recognise(text: Text) -> bool:
-    return False
+    return bool(_START.match(text.content, 0, 1 << 16))
 
 
 def read(text: Text) -> Corpus:
-    raise text.error(1, "NEXUS files cannot be read yet")
+    """Every tree of every TREES block, with its name. Labels are as in Newick, once translated."""
+    scanner, builder = Scanner(text), Builder()
+    names: list[str | None] = []
+    block = title = ""
+    numbered: dict[str, dict[str, str]] = {"": {}}  # by the title of a TAXA block; "" is the last
+    taxa: dict[str, str] = {}
+    while scanner.peek():
+        start, command = scanner.at, scanner.word().lower()
+        if command == "#nexus":
+            continue
+        if command == "begin":
+            block, title, taxa = scanner.word().lower(), "", numbered[""]
+        elif command in ("end", "endblock"):
+            block = ""
+        elif (block, command) == ("taxa", "title"):
+            title = scanner.word().lower()
+        elif (block, command) == ("taxa", "taxlabels"):
+            numbered[""] = numbered[title] = _taxa_by_number(scanner)
+        elif (block, command) == ("trees", "link"):
+            if scanner.word().lower() == "taxa" and scanner.take("="):
+                taxa = numbered.get(scanner.word().lower(), taxa)
+        elif (block, command) == ("trees", "translate"):
+            taxa = _translations(text, scanner)
+        elif block == "trees" and command.rstrip("*") in ("tree", "utree"):
+            scanner.take("*")  # marks the default tree
+            names.append(scanner.word(underscores=True) or None)
+            if not scanner.take("=") or not scanner.peek():
+                raise text.error_at(start, "expected a command such as: tree name = (a,b);")
+            scanner.add_tree(builder, taxa)
+            continue
+        elif not block and command in ("tree", "utree"):
+            raise text.error_at(start, "this tree is in no block; is 'begin trees;' missing?")
+        if command in ("begin", "end", "endblock") and scanner.peek() not in (";", ""):
+            raise text.error_at(start, f"this {command!r} command does not end in ';'")
+        scanner.skip_command()
+    if not names:
+        raise text.error(1, "this NEXUS file has no tree in a TREES block")
+    return Corpus._from_flat(Flat(*builder.finish()), names=names if any(names) else None)
+
+
+def _taxa_by_number(scanner: Scanner) -> dict[str, str]:
+    """A tree may give a taxon's number for its name, unless another taxon is so named."""
+    labels = list(iter(scanner.word, ""))
+    named = set(labels)
+    return {str(k): label for k, label in enumerate(labels, 1) if str(k) not in named}
+
+
+def _translations(text: Text, scanner: Scanner) -> dict[str, str]:
+    taxa = {}
+    while scanner.peek() != ";":
+        start, token, name = scanner.at, scanner.word(), scanner.word()
+        if not (token and name and (scanner.take(",") or scanner.peek() == ";")):
+            cause = "expected a token, a name and a ',' or ';'; a name with blanks goes in quotes"
+            raise text.error_at(start, cause)
+        if token in taxa:
+            raise text.error_at(start, f"{token!r} is translated twice")
+        taxa[token] = name
+    return taxa

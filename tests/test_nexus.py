@@ -1,0 +1,74 @@
+import pytest
+
+import treekern as tk
+from treekern.io import nexus
+from treekern.io.text import Text
+
+FILE = """#NEXUS
+[a comment; with [another] and tree x = (y);]
+BEGIN TAXA; TITLE Fish; DIMENSIONS NTAX=3; TAXLABELS red_cod 'eel; young' Jo's; END;
+Begin taxa; title Birds; taxlabels owl jay; end;
+begin data; format gap=- symbols="01"; matrix 'end; tree' {01}- Jo's (01)1; end;
+begin paup; tree ignored = (a,b); title='x;y'; endblock;
+begin trees;
+  link taxa = Fish;
+  tree * by_number [&lnP=-1.5] = [&R] ((1[&rate={1,2}]:1,2)3:2,3);
+end;
+begin trees;
+  Translate
+    1 sea_cow,
+    2 'sea_pig',
+    n inner,
+  ;
+  UTREE 'the second'=((1,2)1,(sea_cow,9)n);
+end;
+begin trees; tree last=(2,1);
+"""
+
+
+def read(content):
+    return nexus.read(Text("t.nex", content))
+
+
+def test_blocks_translations_and_names():
+    corpus = read(FILE)
+    assert corpus == tk.Corpus(
+        [
+            "{{3{red cod}{eel; young}}{Jo's}}",
+            "{{1{sea cow}{sea_pig}}{inner{sea cow}{9}}}",
+            "{{jay}{owl}}",
+        ]
+    )
+    assert corpus.names == ["by_number", "the second", "last"]
+
+
+def test_files_that_were_joined():
+    assert len(read("#NEXUS\nbegin trees; tree a = (b,c); end;\n" * 2)) == 2
+
+
+def test_recognition():
+    assert nexus.recognise(Text("", "\n" + FILE.lower()))
+    assert not any(nexus.recognise(Text("", other)) for other in ("(a,b);", "# nexus", "Begin."))
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("begin trees; tree a = (b,c)\nend;", "does not end in ';'"),
+        ("begin trees\ntree a = (b,c); end;", "does not end in ';'"),
+        ("begin trees; tree a = ((b,c),", "never closed"),
+        ("begin trees; tree a (b,c); end;", "tree name ="),
+        ("begin trees; translate 1 sea cow, 2 b;", "quotes"),
+        ("begin trees; translate 1 a, 1 b;", "twice"),
+        ("begin trees; translate 1 a,", "expected a token"),
+        ("tree a = (b,c);", "no block"),
+    ],
+)
+def test_errors(body, cause):
+    with pytest.raises(tk.FormatError, match=f"line 2: .*{cause}"):
+        read("#NEXUS\n" + body)
+
+
+def test_a_file_without_trees():
+    with pytest.raises(tk.FormatError, match="no tree"):
+        read("#NEXUS\nbegin data; matrix a 01; end;")

@@ -1,0 +1,3 @@
+from .._core.flat import Builder
+
+def add_structure(builder: Builder, structure: str) -> None: ...
