@@ -105,7 +105,7 @@ def test_random_trees_agree_with_the_newick_library():
         children = [write(depth - 1) for _ in range(rng.randrange(4) if depth else 0)]
         name = rng.choice(["", "a", "木", "0.95", "'x, (y)'", "'it''s'"])
         tail = rng.choice(["", ":1", ":2e-3", ":0.1[&&NHX:S=x]"])
-        tail = tail or ("[note]" if name else "")  # the library refuses a comment on its own
+        tail = tail or ("[note]" if name else ":3")  # the library refuses "()"
         return (f"({','.join(children)})" if children else "") + name + tail
 
     for _ in range(300):

@@ -61,6 +61,7 @@ def test_recognition():
         ("begin trees; translate 1 sea cow, 2 b;", "quotes"),
         ("begin trees; translate 1 a, 1 b;", "twice"),
         ("begin trees; translate 1 a,", "expected a token"),
+        ("begin trees; stray\ntree a = (b,c); tree d = (e,f);", "'stray' runs into"),
         ("tree a = (b,c);", "no block"),
     ],
 )

@@ -8,6 +8,7 @@ from ._newick import Scanner
 from .text import Text
 
 _START = re.compile(r"\s*(?:#nexus\b|begin\s+(?:trees|taxa)\s*;)", re.IGNORECASE)
+_NEEDED = re.compile(r"\s(?:u?tree|translate)\s", re.IGNORECASE)
 
 
 def recognise(text: Text) -> bool:
@@ -16,7 +17,7 @@ def recognise(text: Text) -> bool:
 
 def read(text: Text) -> Corpus:
     """Every tree of every TREES block, with its name. Labels are as in Newick, once translated."""
-    scanner, builder = Scanner(text), Builder()
+    content, scanner, builder = text.content, Scanner(text), Builder()
     names: list[str | None] = []
     block = title = ""
     numbered: dict[str, dict[str, str]] = {"": {}}  # by the title of a TAXA block; "" is the last
@@ -49,7 +50,11 @@ def read(text: Text) -> Corpus:
             raise text.error_at(start, "this tree is in no block; is 'begin trees;' missing?")
         if command in ("begin", "end", "endblock") and scanner.peek() not in (";", ""):
             raise text.error_at(start, f"this {command!r} command does not end in ';'")
+        rest = scanner.at
         scanner.skip_command()
+        # Stray text, or a missing ';', must not take a tree with it.
+        if block == "trees" and command != "title" and _NEEDED.search(content, rest, scanner.at):
+            raise text.error_at(start, f"{command[:40]!r} runs into the next command; add a ';'")
     if not names:
         raise text.error(1, "this NEXUS file has no tree in a TREES block")
     return Corpus._from_flat(Flat(*builder.finish()), names=names if any(names) else None)
