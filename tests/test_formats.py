@@ -67,6 +67,11 @@ def test_recognition_looks_past_items_that_show_nothing(read):
     assert len(read(json.dumps({"k" * 100_000: 1}))[0]) == 3
 
 
+def test_binary_data_in_a_string():
+    with pytest.raises(tk.FormatError, match=r"line 2: .*binary"):
+        tk.parse("#NEXUS\nbegin trees; x \0; end;")
+
+
 def test_extensions_and_names_are_unique():
     extensions = [extension for format in FORMATS.values() for extension in format.extensions]
     assert len(extensions) == len(set(extensions))

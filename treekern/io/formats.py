@@ -178,6 +178,8 @@ def from_string(content: str, format: str | None = None) -> Source:
     text = Text(f"the text {content[:40]!r}", content)
     if not content.strip():
         raise text.error(1, "the text is empty")
+    if "\0" in content and format not in ("curly", "penn"):  # as in a file; scanners rely on it
+        raise text.error_at(content.index("\0"), "this is binary data, not text")
     return identify(text, format)
 
 
@@ -193,14 +195,14 @@ def identify(text: Text, format: str | None = None, expect_prose: bool = False) 
         return Source(text, FORMATS[format])
     if text.suffix in _BY_EXTENSION:
         return Source(text, _BY_EXTENSION[text.suffix])
-    fits = {candidate: candidate.fit(text) for candidate in _TABLE}
-    best = max(fits.values())
-    found = [Source(text, f, guessed=True) for f, fit in fits.items() if best and fit == best]
+    fits = {row: fit for row in _TABLE if (fit := row.fit(text))}
     if expect_prose:
-        raw = FORMATS["table" if prose.is_table(text) else "lines"]
-        found = [source for source in found if _holds_up(source)] or [Source(text, raw, True)]
-    if best <= Fit.FAINT and not expect_prose and (other := lookalike(text.content.strip())):
+        fits = {row: fit for row, fit in fits.items() if _holds_up(Source(text, row))}
+        fits = fits or {FORMATS["table" if prose.is_table(text) else "lines"]: Fit.FAIR}
+    best = max(fits.values(), default=Fit.NO)
+    if best <= Fit.FAINT and (other := lookalike(text.content.strip())):
         return Source(text, FORMATS[other.format], guessed=True)  # Penn has declined it
+    found = [Source(text, row, guessed=True) for row, fit in fits.items() if fit == best]
     if not found:
         advice = f"; {_NAME_IT}, or read Japanese text with treekern.ja.read"
         raise brackets.no_tree(text, brackets.first_character(text), advice)
