@@ -23,7 +23,8 @@ from typing import Any
 
 from numpy.typing import DTypeLike, NDArray
 
-from .corpus import join, require_collection, starts
+from .alignment import check_aligned
+from .corpus import Corpus, join, require_collection, starts
 from .edit import EditDistance
 from .engine.cpu import check_workers
 from .engine.inputs import Collection, Inputs
@@ -113,6 +114,8 @@ def paired(
 ) -> NDArray[Any]:
     """The distance or kernel of ``X[i]`` and ``Y[i]``, for each ``i``."""
     measure = as_measure(measure)
+    if isinstance(X, Corpus) and isinstance(Y, Corpus):
+        check_aligned(X._gaps, Y._gaps)
     return measure._matrix(
         measure._inputs(X, Y, paired=True), Options(workers, dtype, out, progress, resume_key)
     )
