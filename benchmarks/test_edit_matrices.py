@@ -8,8 +8,8 @@ from peers import EDIT_PEERS
 from workloads import corpus, random_corpus, shape
 
 import treekern as tk
-from treekern._core.flat import subforests
 from treekern.engine.cpu import instruction_set, instruction_sets
+from treekern.engine.edit import Shapes
 
 NAMES = ["dependencies", "constituents", "functions"]
 # Irrational, so that no scaling can turn them into integers.
@@ -32,7 +32,7 @@ def distances(name):
 
 def cells(X):
     """Those of Zhang-Shasha over all pairs, in the better direction and with nothing shared."""
-    counts = subforests(X._flat.sizes, X._flat.offsets)
+    counts = Shapes(X._flat).subforests
     return min(side.sum() ** 2 - (side**2).sum() for side in counts) / 2
 
 

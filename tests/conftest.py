@@ -1,4 +1,7 @@
 import os
+import subprocess
+import sys
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -52,3 +55,17 @@ def data():
 @pytest.fixture(scope="session")
 def examples():
     return Path(__file__).parent.parent / "examples"
+
+
+@pytest.fixture(scope="session")
+def python():
+    """Runs code in a new process, beside `tk` and the generators, and returns what it prints."""
+
+    def python(code, **options):
+        code = "import treekern as tk\nfrom generate import *\n" + textwrap.dedent(code)
+        options = {"capture_output": True, "text": True, "timeout": 120, **options}
+        result = subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parent, **options)
+        assert result.returncode == 0, result.stderr
+        return result.stdout
+
+    return python

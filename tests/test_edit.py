@@ -48,7 +48,7 @@ def expected(X, Y, measure=None):
 
 
 def by_dp(X, Y, measure=None):
-    """The Cython DP, which the oracle checks, as the reference on trees too large for it."""
+    """Pair by pair, which the oracle checks, as the reference on trees too large for it."""
     rows, columns = np.indices((len(X), len(Y))).reshape(2, -1)
     return tk.paired(tk.Corpus(X)[rows], tk.Corpus(Y)[columns], measure).reshape(len(X), len(Y))
 
@@ -272,3 +272,14 @@ def test_a_vectorised_cost_of_the_wrong_shape():
     measure = tk.EditDistance(rename=tk.Vectorized(lambda old, new: np.ones((len(new), len(old)))))
     with pytest.raises(ValueError, match="shape"):
         tk.distance("{a{b}}", "{c}", measure)
+
+
+@pytest.mark.parametrize("name", ["unit", "16-bit", "no renames", "whole by label", "whole table"])
+def test_row_vectors_against_the_cython_loops(name, monkeypatch):
+    """Rows of many vectors, in both widths of cell."""
+    X, Y = (tk.Corpus(random_trees(seed, 150, 1, 170)) for seed in (1, 2))
+    found = []
+    for simd in instruction_sets():
+        monkeypatch.setenv("TREEKERN_SIMD", simd)
+        found.append(tk.paired(X, Y, MEASURES[name]))
+    assert_array_equal(found[1:], found[:1] * (len(found) - 1))

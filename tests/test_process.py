@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import textwrap
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -14,18 +15,10 @@ from numpy.testing import assert_array_equal
 from threadpoolctl import threadpool_limits
 
 import treekern as tk
-from treekern._core import cgroups
+from treekern._core import cgroups, team
 from treekern.engine import cpu
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs fork and SIGINT")
-
-
-def python(code, **options):
-    code = "import treekern as tk\nfrom generate import *\n" + textwrap.dedent(code)
-    options = {"capture_output": True, "text": True, "timeout": 120, **options}
-    result = subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parent, **options)
-    assert result.returncode == 0, result.stderr
-    return result.stdout
 
 
 @posix
@@ -41,7 +34,7 @@ def python(code, **options):
         "tk.pdist(distinct, tk.EditDistance(rename=lambda a, b: 1), workers=2)",
     ],
 )
-def test_ctrl_c_stops_a_long_job_within_a_second(call):
+def test_ctrl_c_stops_a_long_job_within_a_second(python, call):
     delay = python(f"""
         import os, signal, threading, time
         signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -67,7 +60,7 @@ def test_ctrl_c_stops_a_long_job_within_a_second(call):
 
 
 @posix
-def test_a_fork_after_a_parallel_call():
+def test_a_fork_after_a_parallel_call(python):
     output = python("""
         import multiprocessing
         X = tk.Corpus(random_trees(0, 400, 5, 20))
@@ -134,6 +127,39 @@ def test_affinity():
         os.sched_setaffinity(0, allowed)
 
 
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs CPU affinity")
+@pytest.mark.parametrize("setting", [{"OMP_PROC_BIND": "true"}, {"OMP_PLACES": "threads"}])
+def test_bound_threads_are_all_used(python, setting):
+    code = """
+        import os
+        from treekern.engine.cpu import thread_count
+        tk.pdist(random_trees(0, 400, 5, 20))
+        print(thread_count(), len(os.sched_getaffinity(0)))
+    """
+    assert python(code, env=os.environ | setting) == python(code)
+
+
+def test_a_team_that_mostly_waits_is_halved_for_a_while():
+    time.sleep(0.6)  # an earlier test's verdict runs out
+    for _ in range(100):
+        team.record(8, 0.001, 0.0009)
+    assert team.allowed_threads(8) == 8
+    team.record(8, 0.03, 0.0001)
+    assert team.allowed_threads(8) <= 4
+    time.sleep(0.6)
+    assert team.allowed_threads(8) == 8
+
+
+@pytest.mark.parametrize("size", [1, 500])
+@pytest.mark.parametrize("workers", [0, -2])
+def test_workers_are_checked_on_every_path(size, workers):
+    X = [tk.Tree("a", [tk.Tree("b")] * size)] * 2
+    for call in (tk.distance, tk.cdist, tk.paired, tk.gram, tk.nearest, tk.within):
+        for items in (X, []):
+            with pytest.raises(ValueError, match="workers must be"):
+                call(*(X if call is tk.distance else (items, items)), workers=workers)
+
+
 def test_cgroup_limits(tmp_path, monkeypatch):
     files = {
         "membership": "0::/pod/box\n3:cpu,cpuacct:/old\n4:memory:/old\n",
@@ -174,7 +200,7 @@ linux = pytest.mark.skipif(sys.platform != "linux", reason="caps the address spa
 
 
 @linux
-def test_a_failed_allocation_in_a_parallel_region_is_a_memory_error():
+def test_a_failed_allocation_in_a_parallel_region_is_a_memory_error(python):
     code = """
 X = tk.Corpus(random_trees(0, 4, 9000, 9000))
 small = tk.pdist(random_trees(0, 900, 5, 20), workers=2)
@@ -189,7 +215,7 @@ except MemoryError:
 
 @linux
 @pytest.mark.parametrize("text", ['"{" * 20_000_000', '"{" + "{}" * 20_000_000 + "}"'])
-def test_a_file_past_the_limits_is_refused_under_a_cap_on_memory(text, tmp_path):
+def test_a_file_past_the_limits_is_refused_under_a_cap_on_memory(python, text, tmp_path):
     code = f"""
 with open({str(tmp_path / "x")!r}, "w") as file:
     file.write({text})

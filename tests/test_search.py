@@ -3,7 +3,7 @@ import random
 
 import numpy as np
 import pytest
-from generate import corpora, edited, random_trees
+from generate import corpora, edited, random_tree, random_trees
 from hypothesis import given
 from hypothesis import strategies as st
 from japanese import sentences
@@ -12,7 +12,7 @@ from test_edit import MEASURES
 
 import treekern as tk
 from treekern import ja
-from treekern.engine import costs
+from treekern.engine import costs, pruned
 
 
 def check_within(X, Y, measure, share, **options):
@@ -104,9 +104,78 @@ def test_tables_per_tile(families, monkeypatch, small_tiles):
         check_nearest(X, X, MEASURES[name], 2)
 
 
-def test_counts_past_a_histograms_range():
+def test_counts_past_the_range_of_a_byte():
     X = [tk.Tree("r", [tk.Tree("a")] * n) for n in (254, 255, 256, 257, 300, 302)]
-    check_within(X, None, None, 0.4)
+    X += [tk.Tree("r", [tk.Tree(label)] * n) for label in "bc" for n in (1, 2, 250, 290, 600)]
+    for share in (0.1, 0.4, 0.7):
+        check_within(X, None, None, share)
+    for k in (1, 7, 13):
+        check_nearest(X, X, None, k, True)
+
+
+ROUTES = {  # small inputs take the ways that are meant for large ones
+    "bounds alone": {"_FEW_QUERIES": math.inf},
+    "segments": {"_FEW_QUERIES": 0, "_FEW_ITEMS": 0},
+    "some strips by the matrix": {"_FEW_QUERIES": 0, "_PRUNABLE": 1},
+}
+FREE_RENAMES = tk.EditDistance(rename=lambda old, new: (old == "a") != (new == "a"))
+
+
+@pytest.fixture(params=ROUTES)
+def route(request, monkeypatch):
+    for name, value in ROUTES[request.param].items():
+        monkeypatch.setattr(pruned, name, value)
+
+    def budgets(routine, rows, *_):
+        mixed = request.param == "some strips by the matrix"
+        return np.where(mixed & (np.arange(len(rows)) % 5 < 2), 0, math.inf)
+
+    monkeypatch.setattr(pruned, "_budgets", budgets)
+
+
+@pytest.mark.parametrize("measure", [*MEASURES.values(), FREE_RENAMES], ids=[*MEASURES, "free"])
+def test_each_route(route, measure, families, small_tiles):
+    X = families[:70]
+    check_within(X, None, measure, 0.03)
+    check_within(X[:20], X, measure, 0.03)
+    check_within(X, X[:3], measure, 0.2)
+    check_nearest(X, X, measure, 3, True)
+    check_nearest(X[:20], X, measure, 2)
+
+
+@pytest.mark.parametrize("labels", ["a", "ab", range(50)])
+@pytest.mark.parametrize(
+    "measure", [None, tk.EditDistance(2, 1, 1), tk.EditDistance(normalize=True)]
+)
+def test_small_radii_on_many_items(labels, measure, simd):
+    rng = random.Random(4)
+    seeds = random_trees(5, 150, 1, 25, labels)
+    X = tk.Corpus(edited(rng, tree, rng.randrange(4), labels) for tree in seeds for _ in range(6))
+    D = tk.cdist(X, X, measure)
+    for radius in np.arange(4) / (30 if measure and measure.normalize else 1):
+        wanted = radius * (1 + 1e-12) >= D
+        assert_array_equal(tk.within(X, None, radius, measure)[:2], np.nonzero(np.triu(wanted, 1)))
+        assert_array_equal(tk.within(X[:99], X, radius, measure)[:2], np.nonzero(wanted[:99]))
+
+
+def test_many_records_of_one_shape():
+    """A quadratic search would take minutes."""
+    records = [f"{{{{id{{{k}}}}}{{n{{x{k}}}}}{{m{{y{k}}}}}}}" for k in range(300_000)]
+    X = tk.Corpus([*records, records[7]])
+    for radius in (0, 2):
+        assert_array_equal(tk.within(X, radius=radius), [[7], [300_000], [0]])
+
+
+def test_a_pair_that_is_not_wanted_is_never_refused():
+    """The table of two of these trees would take 160 GB."""
+    rng = random.Random(7)
+    a, b = random_tree(rng, 200_000), random_tree(rng, 200_000)
+    near_a, other = edited(rng, a, 5), random_tree(rng, 200_000, "xyz")
+    X = tk.Corpus([b, "{a}", near_a, *random_trees(8, 40, 1, 3), a])
+    assert tk.within(X, radius=5)[1][-1] == len(X) - 2
+    assert tk.within(X, X[-1:], radius=5)[0].tolist() == [2, len(X) - 1]
+    assert tk.nearest(X[1:], X, 2)[1][-1].tolist() == [len(X) - 1, 2]
+    assert tk.nearest([a], [other, "{a}"], 1)[1].tolist() == [[1]]
 
 
 @pytest.mark.parametrize("case", "AD")

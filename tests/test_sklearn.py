@@ -107,3 +107,13 @@ def test_the_question_classifier(examples, tmp_path):
         (tmp_path / name).write_text("".join(rows))
     command = [sys.executable, examples / "classify_questions.py", "train", "test"]
     assert subprocess.check_output(command, cwd=tmp_path, text=True).count("test: 100.0%") == 2
+
+
+@pytest.mark.parametrize(("n_jobs", "workers"), [(None, None), (3, 3), (-1, 8), (-2, 7), (-20, 1)])
+def test_n_jobs_counts_as_in_scikit_learn(n_jobs, workers, monkeypatch):
+    monkeypatch.setattr("treekern.sklearn.thread_count", lambda: 8)
+    model = DistanceTransformer(n_jobs=n_jobs)
+    assert model.fit_transform(["{a}", "{b}"]).tolist() == [[0, 1], [1, 0]]
+    assert model._workers() == workers
+    with pytest.raises(ValueError, match="n_jobs"):
+        DistanceTransformer(n_jobs=0).fit_transform(["{a}"])

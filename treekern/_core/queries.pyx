@@ -15,12 +15,11 @@ from libc.string cimport memchr
 from libcpp.algorithm cimport lower_bound, pop_heap, push_heap, sort_heap
 from libcpp.vector cimport vector
 
-from .bounds cimport string_distance
 from .edit_tiles cimport PairWorker
 from .items cimport Nodes, nodes_of
 from .prices cimport scaled
 from .rows cimport aligned, compare_strings
-from .segments cimport Segments, Spelling
+from .segments cimport Scratch, Segments
 from .strings cimport LONGEST, MOST_EDITS, PACK, Traversals
 from .tiles cimport PAIRED, Hit, Tile, refuse_overflow
 
@@ -76,7 +75,7 @@ cdef class QueryWorker(PairWorker):
         self.sparse = True
 
     cdef int compute(self, const Tile* tile, double[::1] values) except -1 nogil:
-        cdef Py_ssize_t row, height = tile.row_stop - tile.row_start
+        cdef Py_ssize_t row, other, height = tile.row_stop - tile.row_start
         self.start_tile()
         self.hits.clear()
         self.solver.spent = self.allowed = 0
@@ -91,8 +90,8 @@ cdef class QueryWorker(PairWorker):
             self.search()
             if self.must_stop():
                 self.hits.clear()
-                for row in range(tile.row_start, tile.row_stop if self.has_budgets else 0):
-                    self.crowded[row] = True
+                for other in range(tile.row_start, tile.row_stop if self.has_budgets else 0):
+                    self.crowded[other] = True
                 break
         return 0
 
@@ -174,39 +173,33 @@ cdef class WithinWorker(QueryWorker):
     """
 
     cdef Segments segments  # or None
-    cdef bint upper, symmetric, labels_are_kinds
+    cdef bint upper, symmetric
     cdef const int64_t[::1] firsts, ends  # per row: the ranks whose size is near enough
     cdef vector[int32_t] candidates
-    cdef Spelling spelling
+    cdef Scratch spellings
 
     def __init__(self, job, index, budgets, crowded, segments, windows, upper, symmetric):
         super().__init__(job, index, budgets, crowded)
         self.segments, self.upper, self.symmetric = segments, upper, symmetric
         self.firsts, self.ends = windows
-        self.labels_are_kinds = job.costs.kinds is None
         self.worst = Found(self.cutoff, INT64_MAX, 0)
 
     cdef int search(self) except -1 nogil:
         cdef int64_t rank, pack, first = self.firsts[self.row], end = self.ends[self.row]
         cdef uint8_t[64] edits
-        cdef Nodes item
         if first >= end:
             return 0
-        cdef int32_t n = self.query.n, largest = self.index.sizes[end - 1], found = 0
+        cdef int32_t n = self.query.n, largest = self.index.sizes[end - 1]
         cdef int32_t most = self.most_edits(largest, n + largest)
         cdef double scanning = STRING_TIME * n * min(n, 2 * most + 1) + 150
         if n > LONGEST:  # each pair would go to the solver
             scanning = 20.0 * PACK * n
         if self.segments is not None and self.segments.find(
             self.query, self.index.sizes[first], largest, end, scanning * (end - first) / PACK,
-            &self.spelling, self.candidates,
+            &self.spellings, self.candidates,
         ):
             for rank in self.candidates:
-                item = nodes_of(self.column_items, self.columns[rank])
-                if self.labels_are_kinds:
-                    found = string_distance(self.query.labels, n, item.labels, item.n, most,
-                                            self.scratch)
-                self.consider(rank, found)
+                self.consider(rank, 0)
             return 0
         for pack in range(first // PACK, (end - 1) // PACK + 1):
             if self.must_stop():

@@ -14,16 +14,25 @@ cdef struct SizeClass:
     int64_t first, end  # ranks
 
 
-cdef packed struct Posting:
-    uint64_t parities
+cdef struct Posting:
+    uint64_t bigrams  # see Spelling
+    uint32_t kinds
     int32_t rank
 
 
 cdef struct Spelling:
-    # One tree's string: see Segments.spell
-    vector[uint64_t] symbols, prefixes
-    vector[int32_t] roots
-    uint64_t parities
+    # One tree as a string
+    vector[int32_t] symbols
+    vector[uint64_t] prefixes  # the hash of each
+    vector[int32_t] roots      # per prefix: its number of trees
+    # Counts modulo 2, hashed to bits: of each two neighbouring symbols, and of each kind of label
+    uint64_t bigrams
+    uint32_t kinds
+
+
+cdef struct Scratch:
+    Spelling query, item
+    vector[int32_t] diagonals
 
 
 @cython.final
@@ -46,5 +55,5 @@ cdef class Segments:
     ) noexcept nogil
     cdef int find(
         self, Nodes query, int32_t smallest, int32_t largest, int64_t end, double budget,
-        Spelling* scratch, vector[int32_t]& ranks,
+        Scratch* scratch, vector[int32_t]& ranks,
     ) except -1 nogil

@@ -11,10 +11,11 @@ but one tree operation can then change two symbols.
 
 cimport cython
 from libc.math cimport exp2, log2
-from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 from libcpp.algorithm cimport lower_bound, sort, unique
 from libcpp.vector cimport vector
 
+from .bounds cimport string_distance
 from .items cimport Nodes, nodes_of
 from .strings cimport Traversals
 
@@ -28,7 +29,7 @@ cdef enum:
     # Estimated nanoseconds
     LOOKUP_TIME = 25
     POSTING_TIME = 2
-    CANDIDATE_TIME = 80
+    CANDIDATE_TIME = 150
 
 
 @cython.final
@@ -54,22 +55,23 @@ cdef class Segments:
             self.classes.push_back(size_class)
 
     cdef int spell(self, Nodes tree, Spelling* out) except -1 nogil:
-        """Its symbols, the hash of each prefix, and a bit for the parity of each kind's count."""
         cdef int32_t node, before
-        cdef uint64_t symbol
+        cdef uint64_t symbol, previous = 0
         out.symbols.resize(tree.n)
         out.prefixes.resize(tree.n + 1)
-        out.roots.resize(tree.n + 1)  # per prefix: its number of trees
-        out.parities = out.prefixes[0] = out.roots[0] = 0
+        out.roots.resize(tree.n + 1)
+        out.bigrams = out.kinds = out.prefixes[0] = out.roots[0] = 0
         for node in range(tree.n):
             symbol = self.kinds[tree.labels[node]] if self.kinds.shape[0] else tree.labels[node]
             symbol = (symbol + 1) * MIXER
-            out.parities ^= <uint64_t>1 << (symbol >> 58)
+            out.kinds ^= <uint32_t>1 << (symbol >> 59)
             before = out.roots[node + 1 - tree.sizes[node]]
             out.roots[node + 1] = before + 1
-            symbol = (symbol ^ (symbol >> 32)) + self.with_arities * (out.roots[node] - before)
-            out.symbols[node] = symbol
+            symbol = (symbol >> 33) ^ (self.with_arities * (out.roots[node] - before))
+            out.symbols[node] = <int32_t>symbol
             out.prefixes[node + 1] = (out.prefixes[node] + symbol) * MIXER
+            out.bigrams ^= <uint64_t>1 << ((previous + symbol) * MIXER >> 58)
+            previous = symbol * MIXER >> 20
         return 0
 
     cdef double cut_class(self, SizeClass* size_class) except -1 nogil:
@@ -77,7 +79,7 @@ cdef class Segments:
         cdef int64_t k, count = size_class.end - size_class.first, n_sampled = min(count, SAMPLE)
         cdef int32_t place, segment, size = size_class.size
         cdef vector[double] bits = vector[double](size, 0.5)
-        cdef vector[uint64_t] previous
+        cdef vector[int32_t] previous
         cdef Spelling sampled
         for k in range(n_sampled):
             place = <int32_t>(size_class.first + ((k + 1) * MIXER >> 32) % count)
@@ -111,7 +113,8 @@ cdef class Segments:
         self, const Spelling* tree, int32_t start, int32_t length, int32_t size, int32_t segment
     ) noexcept nogil:
         cdef uint64_t code = tree.prefixes[start + length]
-        code += <uint64_t>size * MOST_SEGMENTS + segment - tree.prefixes[start] * self.powers[length]
+        code -= tree.prefixes[start] * self.powers[length]
+        code += <uint64_t>size * MOST_SEGMENTS + segment
         return (code ^ (code >> 32)) * MIXER >> self.shift
 
     def fill(self):
@@ -139,7 +142,9 @@ cdef class Segments:
                             k = self.bucket(&tree, cuts[segment], cuts[segment + 1] - cuts[segment],
                                             size_class.size, segment)
                             if second_pass:
-                                self.postings[self.buckets[k + 1]] = Posting(tree.parities, rank)
+                                self.postings[self.buckets[k + 1]] = Posting(
+                                    tree.bigrams, tree.kinds, rank
+                                )
                             self.buckets[k + 2 - second_pass] += 1
                 for k in range(0 if second_pass else self.buckets.size() - 1):
                     self.buckets[k + 1] += self.buckets[k]
@@ -147,7 +152,7 @@ cdef class Segments:
 
     cdef int find(
         self, Nodes query, int32_t smallest, int32_t largest, int64_t end, double budget,
-        Spelling* scratch, vector[int32_t]& ranks,
+        Scratch* scratch, vector[int32_t]& ranks,
     ) except -1 nogil:
         """List the candidates of the given sizes among the ranks below ``end``.
 
@@ -157,11 +162,13 @@ cdef class Segments:
             self.classes.data(), self.classes.data() + self.classes.size(), smallest, is_smaller
         )
         cdef const int32_t* cuts
-        cdef int32_t segment, start, length, longer, after
+        cdef int32_t segment, start, length, longer, after, most = 0
         cdef int64_t at
+        cdef const Posting* posting
         cdef size_t k
-        self.spell(query, scratch)
+        self.spell(query, &scratch.query)
         ranks.clear()
+        budget *= 10 if self.with_arities else 1  # a scan sees only labels, and would leave more
         while size_class != self.classes.data() + self.classes.size() and (
             size_class.size <= largest
         ):
@@ -170,27 +177,45 @@ cdef class Segments:
             cuts, longer = self.cuts.data() + size_class.first_cut, query.n - size_class.size
             for segment in range(size_class.n_segments):
                 # Some segment is unchanged, with at most one operation for each on either side.
-                length, after = cuts[segment + 1] - cuts[segment], size_class.n_segments - 1 - segment
+                length = cuts[segment + 1] - cuts[segment]
+                after = size_class.n_segments - 1 - segment
                 for start in range(
                     max(0, cuts[segment] + max(-segment, longer - after)),
                     min(query.n - length, cuts[segment] + min(segment, longer + after)) + 1,
                 ):
-                    k = self.bucket(scratch, start, length, size_class.size, segment)
+                    k = self.bucket(&scratch.query, start, length, size_class.size, segment)
                     budget -= LOOKUP_TIME + POSTING_TIME * (self.buckets[k + 1] - self.buckets[k])
                     if budget < CANDIDATE_TIME * <double>ranks.size():
                         return 0
                     for at in range(self.buckets[k], self.buckets[k + 1]):
-                        if self.postings[at].rank >= end:
+                        posting = &self.postings[at]
+                        if posting.rank >= end:
                             break
-                        # An operation changes the counts of at most two kinds.
-                        if count_bits(self.postings[at].parities ^ scratch.parities) <= (
-                            2 * size_class.operations
-                        ):
-                            ranks.push_back(<int32_t>self.postings[at].rank)
+                        if may_be_near(posting, &scratch.query, size_class):
+                            ranks.push_back(posting.rank)
+            most = max(most, size_class.n_segments - 1)
             size_class += 1
         sort(ranks.begin(), ranks.end())
         ranks.erase(unique(ranks.begin(), ranks.end()), ranks.end())
+
+        at = 0
+        for k in range(ranks.size()):
+            self.spell(nodes_of(self.index.items, self.index.order[ranks[k]]), &scratch.item)
+            ranks[at] = ranks[k]
+            at += most >= string_distance(
+                scratch.query.symbols.data(), query.n, scratch.item.symbols.data(),
+                scratch.item.symbols.size(), most, scratch.diagonals,
+            )
+        ranks.resize(at)
         return 1
+
+
+cdef inline bint may_be_near(
+    const Posting* item, const Spelling* query, const SizeClass* size_class
+) noexcept nogil:
+    """A string operation changes the counts of four bigrams, and a tree's those of two kinds."""
+    return (count_bits(item.bigrams ^ query.bigrams) <= 4 * (size_class.n_segments - 1)
+            and count_bits(item.kinds ^ query.kinds) <= 2 * size_class.operations)
 
 
 cdef inline bint is_smaller(const SizeClass& size_class, int32_t size) noexcept nogil:

@@ -7,7 +7,7 @@ cimport cython
 from cpython.object cimport Py_EQ, PyObject_RichCompareBool
 from cpython.ref cimport PyObject
 from libc.math cimport INFINITY, floor
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int32_t
 from libcpp.vector cimport vector
 
 from .items cimport Items, Nodes, nodes_of

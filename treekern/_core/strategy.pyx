@@ -17,7 +17,8 @@ from .side cimport Costs, Side, rename_cost
 from .stripes cimport run_stripes, stripe_cells
 
 cdef double HEAVY_CELL = 0.6  # the time of a heavy path's cell, in cells of Zhang-Shasha
-cdef double THREADED = 2e6    # cells that pay for a team of threads
+cdef double THREADED = 2e6    # cells that pay for a team of threads on a heavy path
+cdef double PIPELINED = 30    # times as many for stripes, whose pipeline takes time to fill
 
 cdef struct Choice:
     double cells
@@ -202,7 +203,8 @@ cdef int solve(Strategy job, int32_t v, int32_t w, cell* matched) except -1 nogi
     cdef const Axis* second = &job.a.axis if choice.swapped else &job.b.axis
     cdef int32_t top = w if choice.swapped else v, other = v if choice.swapped else w
     cdef int32_t child, node = top
-    cdef int n_threads = job.n_threads if choice.cells > THREADED else 1
+    cdef double least = THREADED * (1 if choice.heavy else PIPELINED)
+    cdef int n_threads = job.n_threads if choice.cells > least else 1
     if job.stop[0]:
         return 0
     if not choice.heavy:

@@ -7,7 +7,7 @@ letter only weaken that bound.
 """
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.stdint cimport int32_t, uint8_t
 from libcpp.vector cimport vector
 
 from .items cimport Items, Nodes, nodes_of

@@ -13,7 +13,8 @@ cdef extern from *:
     #include <chrono>
     #include <thread>
     static double steady_seconds() {
-      return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+      using namespace std::chrono;
+      return duration<double>(steady_clock::now().time_since_epoch()).count();
     }
     static void sleep_a_moment() { std::this_thread::sleep_for(std::chrono::microseconds(50)); }
     """
