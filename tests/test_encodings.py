@@ -24,6 +24,11 @@ def test_japanese_text_opens(content, encoding):
     assert decoded(content.replace("\n", "\r\n").encode(encoding)) == content
 
 
+@pytest.mark.parametrize("content", ["ありがとうございました。", "これはテストです。\n"])
+def test_kana_alone_open_in_euc_jp(content):
+    assert decoded(content.encode("euc_jp")) == content
+
+
 def test_windows_extensions():
     content = "①㈱髙島屋の山﨑です。ｶﾀﾛｸﾞを送ってください～。\n"
     assert decoded(content.encode("cp932")) == content
@@ -43,8 +48,12 @@ def test_utf8_is_never_taken_for_something_else(content):
     assert decoded(content.encode()) == content
 
 
-def test_utf8_after_a_long_stretch_of_ascii():
-    content = "{a}\n" * 100_000 + "{猫}\n"
+@pytest.mark.parametrize(
+    "start", ["", "\x1b[0m", "# coding: cp932\n", '<?xml version="1.0" encoding="EUC-JP"?>\n']
+)
+@pytest.mark.parametrize("end", ["{猫}\n", "{é}\n"])
+def test_utf8_after_a_long_stretch_of_ascii(start, end):
+    content = start + "{a}\n" * 100_000 + end
     assert decoded(content.encode()) == content
 
 
@@ -54,6 +63,8 @@ def test_utf8_after_a_long_stretch_of_ascii():
         ("ﾄﾅｰ ｺｳｶﾝ\n", "euc_jp"),
         ("ﾄﾅｰ ｺｳｶﾝ\n", "cp932"),
         ("(NP (D les) (N élèves))\n", "latin-1"),
+        ("{créée}\n", "cp1252"),
+        ("мама мыла раму\n", "cp1251"),
         ("我们今天在北京学习中文。\n", "gbk"),
         ("우리는 오늘 한국어를 공부합니다.\n", "euc_kr"),
         (PROSE, "utf-16-le"),
@@ -70,6 +81,11 @@ def test_binary_data_and_damaged_utf8_are_refused():
     for data in [*noise, PROSE.encode()[:-2], PROSE.encode() + b"\xe9 " + PROSE.encode()]:
         with pytest.raises(tk.FormatError, match="encoding"):
             decoded(data)
+
+
+def test_the_error_names_the_damaged_line():
+    with pytest.raises(tk.FormatError, match="line 4:"):
+        decoded(PROSE.encode() * 3 + b"\xff\n" + PROSE.encode())
 
 
 def test_a_file_past_the_limit_is_refused_by_its_size(tmp_path, monkeypatch):

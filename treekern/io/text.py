@@ -18,8 +18,8 @@ _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-32"),
     *("cp932", "euc_jis_2004", "iso2022_jp_2", "iso2022_jp_2004", "iso2022_jp_ext"),
 )
-# Chinese and Korean are valid EUC-JP too. They compete, so that they are not taken for it.
-_CANDIDATES = (*_ENCODINGS, "ascii", "gb18030", "cp949")
+# Text in these can be valid EUC-JP too. They compete, so that they are not taken for it.
+_RIVALS = ("gb18030", "cp949", "cp1251", "cp1252", "cp1253", "cp1255", "koi8-r")
 # Latin-1 and half-width kana that happen to decode as kanji score below this.
 _LEAST_CONFIDENCE = 0.0125
 
@@ -136,18 +136,32 @@ def _decode(name: str, data: bytes, encoding: str | None) -> str:
         return data.decode(encoding or _detect(data))
     except LookupError:
         raise ValueError(f"unknown text encoding {encoding!r}") from None
-    except UnicodeDecodeError as error:
+    except UnicodeDecodeError:
         tried = encoding or "UTF-8, nor clearly CP932 or EUC-JP"
         cause = f"this is binary data, or text that is not {tried}; if so, give its encoding"
-        raise FormatError(name, data.count(b"\n", 0, error.start) + 1, cause) from None
+        raise FormatError(name, _line_at_fault(data, encoding or "utf-8"), cause) from None
+
+
+def _line_at_fault(data: bytes, encoding: str) -> int:
+    try:
+        data.decode(encoding)
+    except UnicodeDecodeError as error:
+        return data.count(b"\n", 0, error.start) + 1
+    return 1
 
 
 def _detect(data: bytes) -> str:
-    """The encoding that chardet finds. Text that it cannot place has to be UTF-8."""
+    """The encoding that chardet finds. Text that it is unsure of has to be UTF-8."""
     import chardet
 
     found = chardet.detect(
-        data, include_encodings=_CANDIDATES, no_match_encoding="utf-8", compat_names=False
+        data,
+        # Given only a start in ASCII, it believes a stale declaration over the UTF-8 that follows.
+        max_bytes=max(len(data), 1),
+        include_encodings=(*_ENCODINGS, "ascii", *_RIVALS),
+        # It matches nothing to kana alone, which have too few distinct first bytes.
+        no_match_encoding="euc_jis_2004",
+        compat_names=False,
     )
     if found["encoding"] in _ENCODINGS and found["confidence"] >= _LEAST_CONFIDENCE:
         return str(found["encoding"])
