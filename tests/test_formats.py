@@ -198,7 +198,7 @@ def test_failed_parses_and_ids(read):
 @pytest.mark.parametrize("quoting", [csv.QUOTE_ALL, csv.QUOTE_MINIMAL])
 @given(items(['"', "a,b", " c"]).filter(len))
 def test_trees_that_a_spreadsheet_quoted(read, quoting, item):
-    for trees in ([str(item), "{a}"], ['(S (" ")\n (, ,))', "(S" + " a" * 70_000 + ")"]):
+    for trees in ([str(item), "{a}"], ['(S (" ")\n (, ,))', "(S" + " " + "a" * 140_000 + ")"]):
         table = io.StringIO()
         rows = zip(['a "b"', "c"], trees, strict=True)
         csv.writer(table, delimiter="\t", quoting=quoting).writerows(rows)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from .search import nearest, within
     from .tree import Forest, Tree
 
-__version__ = "0.1.0"
+__version__ = "0.2.0.dev0"
 
 __all__ = [
     "Clustering",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import os
+import re
 import stat
 import sys
 from dataclasses import dataclass
@@ -22,6 +23,9 @@ _ENCODINGS = (
 _RIVALS = ("gb18030", "cp949", "cp1251", "cp1252", "cp1253", "cp1255", "koi8-r")
 # Latin-1 and half-width kana that happen to decode as kanji score below this.
 _LEAST_CONFIDENCE = 0.0125
+# ASCII is the same in all of them, so the detector is shown the text from about where it ends.
+_ASCII = re.compile(rb"(?:[\0-\x1a\x1c-\x7f]+|\x1b(?!\$))*")  # ESC $ opens ISO-2022-JP
+_LEAD_IN, _SAMPLE = 200, 16_000  # bytes
 
 
 class FormatError(ValueError):
@@ -154,10 +158,10 @@ def _detect(data: bytes) -> str:
     """The encoding that chardet finds. Text that it is unsure of has to be UTF-8."""
     import chardet
 
+    start = max(0, _ASCII.match(data).end() - _LEAD_IN)  # type: ignore[union-attr]
     found = chardet.detect(
-        data,
-        # Given only a start in ASCII, it believes a stale declaration over the UTF-8 that follows.
-        max_bytes=max(len(data), 1),
+        data[start : start + _SAMPLE + 1],
+        max_bytes=_SAMPLE,
         include_encodings=(*_ENCODINGS, "ascii", *_RIVALS),
         # It matches nothing to kana alone, which have too few distinct first bytes.
         no_match_encoding="euc_jis_2004",
