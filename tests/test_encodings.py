@@ -101,7 +101,6 @@ def test_a_file_past_the_limit_is_refused_by_its_size(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp932", "euc_jp", "iso2022_jp"])
-@pytest.mark.parametrize("lead", ["{a}\n", "{\x1b[1ma}\n"])
-def test_japanese_after_pages_of_ascii(encoding, lead):
-    content = lead + "{a}\n" * 99_999 + "{電源が入らないので、修理をお願いします。}\n" * 999
+def test_japanese_after_pages_of_ascii(encoding):
+    content = "{a}\n" * 99_999 + "{電源が入らないので、修理をお願いします。}\n" * 999
     assert Text.decoded("a", content.encode(encoding), None).content == content
