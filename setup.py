@@ -11,14 +11,14 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import CCompilerError
 
 OPENMP_PROBE = "#include <omp.h>\nint main() { return omp_get_max_threads() < 1; }\n"
-PARALLEL = (".tiles", ".stripes", ".heavy")  # the modules with a parallel region
+PARALLEL = ("engine.tiles", ".stripes", ".heavy")  # the modules with a parallel region
 INNER_LOOPS = {  # the module that each file of csrc/ is linked into
-    "edit_tiles": ["block.cpp", "lanes.cpp", "pack.cpp", "sweep_*.cpp"],
+    "lanes": ["block.cpp", "lanes.cpp", "pack.cpp", "sweep_*.cpp"],
     "rows": ["pair_rows_*.cpp"],
 }
 # Cython's own code for memoryviews, built once for all modules. Its last name also lands in
 # sys.modules by itself, so that must be one that nobody else uses.
-RUNTIME = "treekern._core._treekern_cython"
+RUNTIME = "treekern._util._treekern_cython"
 CHECKED = bool(os.environ.get("TREEKERN_CHECKED"))  # a debugging build, with bounds checks
 GENERATED = "build/checked" if CHECKED else "build/cython"
 
@@ -78,7 +78,7 @@ def extension(source: Path) -> Extension:
     )
 
 
-os.makedirs(Path(GENERATED, "treekern", "_core"), exist_ok=True)  # for the runtime
+os.makedirs(Path(GENERATED, "treekern", "_util"), exist_ok=True)  # for the runtime
 setup(
     cmdclass={"build_ext": Build},
     ext_modules=cythonize(

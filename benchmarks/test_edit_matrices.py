@@ -8,8 +8,8 @@ from peers import EDIT_PEERS
 from workloads import corpus, random_corpus, shape
 
 import treekern as tk
-from treekern.engine.cpu import instruction_set, instruction_sets
-from treekern.engine.edit import Shapes
+from treekern.edit.planner import Shapes
+from treekern.edit.simd import instruction_set, instruction_sets
 
 NAMES = ["dependencies", "constituents", "functions"]
 # Irrational, so that no scaling can turn them into integers.

@@ -24,6 +24,17 @@ class IdMap {
     return entry.id;
   }
 
+  // Gives back the room that no key took. No more keys may be added.
+  void shrink() {
+    std::vector<Entry> old;
+    old.swap(entries_);
+    const int32_t size = size_;
+    reset(size + 1);
+    for (const Entry& entry : old)
+      if (entry.id >= 0) entries_[locate(entry.key)] = entry;
+    size_ = size;
+  }
+
   int32_t find(uint64_t key) const { return entries_[locate(key)].id; }  // -1 if absent
   int32_t size() const { return size_; }
 

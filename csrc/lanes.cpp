@@ -10,9 +10,7 @@ namespace {
 
 // A block closes at this many rows: enough to share subforests, few enough to stay in the cache.
 constexpr size_t kBlockRows = 128;
-// Past these, pairs are left to the algorithms for one pair. Those are cubic on deeply nested trees,
-// notice similar ones, and fill their vectors however few the trees are.
-constexpr int32_t kMostColumnNodes = 1500;
+// Past these, as past kMostLaneNodes, pairs are left to the algorithms for one pair.
 constexpr double kMostNesting = 24;
 constexpr double kLeastWorkAlone = 300;
 // Mean subforests of the columns, past which 64-byte vectors outgrow the cache and 32 are quicker.
@@ -29,8 +27,8 @@ SweepFunction find_sweep([[maybe_unused]] int vector_bytes) {
 #if defined(__GNUC__)
   if (vector_bytes == 16) return sweep_baseline;
 #if defined(__x86_64__)
-  if (vector_bytes == 32 && __builtin_cpu_supports("avx2")) return sweep_avx2;
-  if (vector_bytes == 64 && __builtin_cpu_supports("avx512bw")) return sweep_avx512;
+  if (vector_bytes == 32) return sweep_avx2;
+  if (vector_bytes == 64) return sweep_avx512;
 #endif
 #endif
   return nullptr;
@@ -53,20 +51,17 @@ void widen(const char* vector, int cell_bytes, int n, double* out) {
 bool too_large(const Item& item) { return item.subforests > kMostSubforests; }
 
 bool better_alone(const Item& column) {
-  return column.n > kMostColumnNodes || column.subforests > kMostNesting * column.n;
+  return column.n > kMostLaneNodes || column.subforests > kMostNesting * column.n;
 }
 
 }  // namespace
 
-bool has_vectors(int vector_bytes) { return find_sweep(vector_bytes) != nullptr; }
-
-void LaneTile::set_columns(const Item* columns, size_t n_columns, int vector_bytes) {
+void Panel::set_columns(const Item* columns, size_t n, int widest_vector) {
   double subforests = 0;
-  for (size_t k = 0; k < n_columns; ++k) subforests += columns[k].subforests;
-  if (subforests > kMostForWidest * n_columns) vector_bytes = std::min(vector_bytes, 32);
-  vector_bytes_ = vector_bytes;
-  n_columns_ = n_columns;
-  packs_.clear();
+  for (size_t k = 0; k < n; ++k) subforests += columns[k].subforests;
+  vector_bytes = subforests > kMostForWidest * n ? std::min(widest_vector, 32) : widest_vector;
+  n_columns = n;
+  packs.clear();
   for (size_t first = 0; first < n_columns;) {
     bool skipped = better_alone(columns[first]);
     int n = 0, cell_bytes = 1;
@@ -78,14 +73,17 @@ void LaneTile::set_columns(const Item* columns, size_t n_columns, int vector_byt
       cell_bytes = wider;
     }
     skipped |= n < 4 && columns[first].subforests > kLeastWorkAlone && n * cell_bytes < vector_bytes;
-    packs_.push_back({Pack(columns + first, skipped ? 0 : n, vector_bytes / cell_bytes), first, n,
+    packs.push_back({Pack(columns + first, skipped ? 0 : n, vector_bytes / cell_bytes), first, n,
                       cell_bytes, skipped});
     first += n;
   }
 }
 
-void LaneTile::run(const Item* rows, size_t n_rows, int64_t diagonal, const Costs& costs,
-                   size_t n_labels, const volatile int* stop, double* gains) {
+void LaneTile::run(const Panel& panel, const Item* rows, size_t n_rows, int64_t diagonal,
+                   const CostModel& costs, size_t n_labels, const volatile int* stop, double* gains) {
+  vector_bytes_ = panel.vector_bytes;
+  n_columns_ = panel.n_columns;
+  packs_ = &panel.packs;
   label_index_.resize(n_labels, -1);
   Sweep sweep{};
   sweep.costs = costs;
@@ -138,7 +136,7 @@ void LaneTile::run_block(const size_t* members, size_t n_members, int64_t diagon
   const int64_t last_column = int64_t(*std::max_element(members, members + n_members)) + diagonal;
 
   size_t cleared = 0;  // slots whose row 0, the empty forest, is known to be 0
-  for (const Packed& packed : packs_) {
+  for (const Panel::Packed& packed : *packs_) {
     if (int64_t(packed.first) > last_column) break;
     const size_t n_slots = packed.pack.n_slots();
     if (packed.too_large || n_slots * sweep.stride > kMostSlotBytes) {

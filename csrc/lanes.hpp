@@ -4,32 +4,38 @@
 #include <vector>
 
 #include "block.hpp"
+#include "cpu.hpp"
 #include "item.hpp"
 #include "pack.hpp"
 #include "program.hpp"
 
 namespace treekern {
 
-// Whether this build and this CPU have vectors of 16, 32 or 64 bytes.
-bool has_vectors(int vector_bytes);
-
-// One thread's scratch. The columns are kept, as the next tile usually has the same ones.
-class LaneTile {
- public:
-  void set_columns(const Item* columns, size_t n_columns, int vector_bytes);
-
-  // Writes gains[row * n_columns + column], at least where column <= row + diagonal.
-  // A pair too large for the lanes gets NaN.
-  void run(const Item* rows, size_t n_rows, int64_t diagonal, const Costs& costs, size_t n_labels,
-           const volatile int* stop, double* gains);
-
- private:
+// A run of columns, packed for the lanes. Any number of threads may read it.
+struct Panel {
   struct Packed {
     Pack pack;
     size_t first;  // column
     int n_items, cell_bytes;
     bool too_large;
   };
+
+  void set_columns(const Item* columns, size_t n, int widest_vector);
+
+  int vector_bytes = 0;
+  size_t n_columns = 0;
+  std::vector<Packed> packs;
+};
+
+// One thread's scratch.
+class LaneTile {
+ public:
+  // Writes gains[row * n_columns + column], at least where column <= row + diagonal.
+  // A pair too large for the lanes gets NaN.
+  void run(const Panel& panel, const Item* rows, size_t n_rows, int64_t diagonal, const CostModel& costs,
+           size_t n_labels, const volatile int* stop, double* gains);
+
+ private:
   struct alignas(64) CacheLine {
     char bytes[64];
   };
@@ -40,7 +46,7 @@ class LaneTile {
 
   int vector_bytes_ = 0;
   size_t n_columns_ = 0;
-  std::vector<Packed> packs_;
+  const std::vector<Panel::Packed>* packs_ = nullptr;
   Block block_;
   std::vector<size_t> order_;
   std::vector<int32_t> label_index_;

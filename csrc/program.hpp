@@ -85,7 +85,7 @@ struct Traits {
 };
 
 // Costs by label id. Integer cells need them to be whole numbers.
-struct Costs {
+struct CostModel {
   const double* remove;
   const double* insert;
   double rename;        // between unequal labels, when there is no table
@@ -94,14 +94,16 @@ struct Costs {
   const int64_t* table_column;
   Traits by;
   bool uniform;  // no cost varies by label, and `remove` and `insert` have one entry
-  bool whole;    // every cost and sum is an exact integer
+  bool integral;  // every cost and sum is an exact integer
+  bool normalize;
+  double unit;  // the user's costs were multiplied by this, to make them integral
   double least_rename, most_rename;  // bounds, for the algorithms that take one pair
 };
 
 struct Sweep {
   RowProgram rows;
   ColumnProgram columns;
-  Costs costs;
+  CostModel costs;
   const int32_t* label_index;  // label id -> index in rows.labels, or -1
   char* slots;                 // the live columns of G
   size_t stride;               // bytes from one slot to the next

@@ -7,7 +7,12 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from treekern.engine import cpu, edit, kernel, run
+from treekern.edit import planner as edit_planner
+from treekern.edit.simd import instruction_sets
+from treekern.engine import paired, run, small
+from treekern.kernels import planner as kernel_planner
+
+ROOT = Path(__file__).parent.parent
 
 settings.register_profile(
     "seeded",
@@ -20,7 +25,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-@pytest.fixture(params=cpu.instruction_sets())
+@pytest.fixture(params=instruction_sets())
 def simd(request, monkeypatch):
     """Runs a test once on each instruction set, and once on the Cython DP alone."""
     monkeypatch.setenv("TREEKERN_SIMD", request.param)
@@ -28,14 +33,27 @@ def simd(request, monkeypatch):
 
 
 @pytest.fixture
-def small_tiles(monkeypatch):
+def no_small_jobs():
+    """Sends even a single small pair through the planner."""
+    before = small.tune(-1)
+    yield
+    small.tune(before)
+
+
+@pytest.fixture(params=["at once", "planned"])
+def planned(request):
+    if request.param == "planned":
+        request.getfixturevalue("no_small_jobs")
+
+
+@pytest.fixture
+def small_tiles(monkeypatch, no_small_jobs):
     """Makes a few trees enough for many tiles and several threads."""
     monkeypatch.setattr(run, "_SMALL_JOB", 0)
-    monkeypatch.setattr("treekern.edit._FEW_PAIRS", 0)
-    for module in (edit, kernel):
+    for module in (edit_planner, kernel_planner):
         monkeypatch.setattr(module, "_STRIP_ITEMS", 2)
-        monkeypatch.setattr(module, "_BAND_ITEMS", 3)
-    monkeypatch.setattr(edit, "_PAIRED_ITEMS", 2)
+        monkeypatch.setattr(module, "_PANEL_ITEMS", 3)
+    monkeypatch.setattr(paired, "_TILE_PAIRS", 2)
 
 
 @pytest.fixture(params=[1, 2])
@@ -54,7 +72,7 @@ def data():
 
 @pytest.fixture(scope="session")
 def examples():
-    return Path(__file__).parent.parent / "examples"
+    return ROOT / "examples"
 
 
 @pytest.fixture(scope="session")
@@ -62,9 +80,9 @@ def python():
     """Runs code in a new process, beside `tk` and the generators, and returns what it prints."""
 
     def python(code, **options):
-        code = "import treekern as tk\nfrom generate import *\n" + textwrap.dedent(code)
+        code = "import treekern as tk\nfrom tests.generate import *\n" + textwrap.dedent(code)
         options = {"capture_output": True, "text": True, "timeout": 120, **options}
-        result = subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parent, **options)
+        result = subprocess.run([sys.executable, "-c", code], cwd=ROOT, **options)
         assert result.returncode == 0, result.stderr
         return result.stdout
 

@@ -1,6 +1,6 @@
 """Fuzzes the parsers with atheris. Only a ValueError may come out, and what parses must round-trip.
 
-Usage: pip install atheris && python tests/fuzz.py -max_total_time=600
+Usage: pip install atheris && python -m tests.fuzz -max_total_time=600
 What it finds belongs in test_read.py, test_formats.py or test_ja_files.py.
 """
 
@@ -21,9 +21,9 @@ with atheris.instrument_imports(include=["treekern"]):
     from treekern.compat.apted.helpers import Tree
     from treekern.io.formats import FORMATS
 
-from test_formats import BACKSLASHES, LOOKALIKES, OWN
-from test_ja_files import CONLLU, KNP, UNIDIC, WORK
-from test_read import CLEAN
+from tests.io.test_formats import BACKSLASHES, LOOKALIKES, OWN
+from tests.io.test_read import CLEAN
+from tests.ja.test_files import CONLLU, KNP, UNIDIC, WORK
 
 SEEDS = [*CLEAN.values(), CONLLU, KNP, UNIDIC, WORK, 'id,text\n1,"犬が、走る。"\n', "「ｶﾞ。」 A!"]
 SEEDS += [*OWN, *BACKSLASHES, *(text for texts in LOOKALIKES.values() for text in texts)]

@@ -18,7 +18,7 @@ struct Tree {
 // A forest is a range [start, end) of a postorder.
 struct Oracle {
   const Tree &a, &b;
-  const Costs& costs;
+  const CostModel& costs;
   std::map<std::tuple<int, int, int, int>, double> known;
 
   double gain(int a0, int a1, int b0, int b1) {
@@ -47,7 +47,7 @@ int main() {
   const double ones[] = {1, 1, 1, 1}, varied[] = {1, 3, 0, 2};
   const double table[] = {0, 1, 2, 9, 1, 1, 3, 0, 2, 2, 0, 4, 5, 1, 1, 0};
   const int64_t table_row[] = {0, 4, 8, 12}, table_column[] = {0, 1, 2, 3};
-  Costs models[3] = {{ones, ones, 1}, {varied, ones, 2}, {ones, varied, 0, table, table_row, table_column}};
+  CostModel models[3] = {{ones, ones, 1}, {varied, ones, 2}, {ones, varied, 0, table, table_row, table_column}};
   models[0].uniform = true;
 
   int passed = 0, failed = 0;
@@ -65,9 +65,9 @@ int main() {
           items.push_back({tree.labels.data(), tree.sizes.data(), n, n * (n + 1) / 2.0, cell_bytes});
         }
         std::vector<double> gains(wanted.size());
-        LaneTile tile;
-        tile.set_columns(items.data(), items.size(), vector_bytes);
-        tile.run(items.data(), items.size(), items.size(), costs, 4, &never, gains.data());
+        Panel panel;
+        panel.set_columns(items.data(), items.size(), vector_bytes);
+        LaneTile().run(panel, items.data(), items.size(), items.size(), costs, 4, &never, gains.data());
         ++(gains == wanted ? passed : failed);
       }
     }

@@ -7,16 +7,15 @@ import pytest
 import zarr
 from click.testing import CliRunner
 from distributed import Client, LocalCluster, futures_of
-from generate import random_trees
 from numpy.testing import assert_allclose, assert_array_equal
-from test_edit import MEASURES
 
 import treekern as tk
+from tests.generate import random_trees
+from tests.measures import MEASURES
 from treekern import dask as remote
 from treekern import ja
 from treekern.cli import main
 from treekern.engine import blocks
-from treekern.engine.matrix import Options
 
 X = tk.Corpus(random_trees(0, 23, 1, 12))
 
@@ -92,9 +91,9 @@ def test_losing_the_cluster_is_an_error_that_says_how_to_go_on(tmp_path, monkeyp
             if done:
                 cluster.close()
 
-        job = Options(out=tmp_path / "d.npy", progress=progress)
+        job = {"condensed": False, "out": tmp_path / "d.npy", "progress": progress}
         with pytest.raises(OSError, match=r"was lost.*the same command resumes it"):
-            remote.store(cluster.scheduler_address, X, X, tk.EditDistance(), job, False)
+            remote.store(cluster.scheduler_address, X, X, tk.EditDistance(), **job)
 
 
 def test_a_worker_is_killed_in_mid_run(client):

@@ -5,7 +5,6 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from generate import random_trees
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import neighbors
 from sklearn.base import clone
@@ -16,6 +15,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.svm import SVC
 
 import treekern as tk
+from tests.generate import random_trees
 from treekern import ja
 from treekern.sklearn import (
     DistanceTransformer,

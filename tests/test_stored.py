@@ -1,5 +1,6 @@
 """What release 0.1.0 stored still opens, and gives the value that it gave then."""
 
+import io
 import json
 import pickle
 from pathlib import Path
@@ -68,3 +69,16 @@ def test_a_pickle_opens_and_can_be_stored_again(name):
 
 def test_the_table_of_arcs_opens():
     assert style_gram(ja.ArcProbabilities.load(FOLDER / "arcs.json")) == EXPECTED["arcs"]
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_new_pickles_name_only_public_modules(name):
+    class Recording(pickle.Unpickler):
+        def find_class(self, module, name):
+            modules.add(module)
+            return super().find_class(module, name)
+
+    modules = set()
+    Recording(io.BytesIO(pickle.dumps(load(name)))).load()
+    ours = {module for module in modules if module.startswith("treekern")}
+    assert set() < ours <= {"treekern", "treekern.ja", "treekern.sklearn"}

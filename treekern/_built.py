@@ -3,7 +3,7 @@
 import os
 from importlib.util import find_spec
 
-if find_spec("treekern._core.flat") is None:
+if find_spec("treekern._util.components") is None:
     _clone = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
     raise ImportError(
         f"treekern was imported from its source folder in {_clone}, which is not built for this "

@@ -6,7 +6,13 @@ from types import ModuleType
 from typing import Any
 
 # A module that old pickles name, and the module that holds its classes now.
-_MOVED = {"treekern.ja.sentence": "treekern.io.bunsetsu"}
+_MOVED = {
+    "treekern.engine.renames": "treekern.engine.measure",
+    "treekern.fragments": "treekern.kernels.fragments",
+    "treekern.ja.sentence": "treekern.io.bunsetsu",
+    "treekern.probabilities": "treekern.kernels.probabilities",
+    "treekern.script": "treekern.edit.script",
+}
 
 
 class _Moved(ModuleType):

@@ -4,75 +4,24 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, SupportsIndex, overload
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, SupportsIndex, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._core.arrays import Floats, Int32s, Int64s
-from ._core.flat import Builder, sizes_nest
-from .alignment import Gaps
-from .tree import Forest, Item, Tree, TreeLike, advice, as_item, from_postorder, scan
+from ._util.arrays import Int32s, Int64s
+from ._util.gaps import Gaps
+from ._util.public import public
+from .tree.builder import Builder
+from .tree.flat import Flat, join
+from .tree.items import Items
+from .tree.trees import Forest, Item, Tree, TreeLike, advice, as_item, from_postorder, scan
 
 _PICKLE_VERSION = 2  # version 1 had no names
 
 
-class Flat(NamedTuple):
-    """The items' nodes in postorder, one item after another. The core trusts these arrays."""
-
-    vocabulary: Sequence[Hashable]  # each label that occurs, once
-    labels: Int32s  # per node: an index into the vocabulary
-    sizes: Int32s  # per node: the nodes in its subtree
-    offsets: Int64s  # per item: its first node; then the end
-    weights: Floats | None  # per node, NaN for none
-
-    def nodes_of(self, items: Int64s) -> Int64s:
-        """The nodes of the given items, in their order."""
-        counts = self.offsets[items + 1] - self.offsets[items]
-        shifts = self.offsets[items + 1] - np.cumsum(counts)
-        return np.arange(counts.sum()) + np.repeat(shifts, counts)
-
-    def take(self, items: Int64s) -> Flat:
-        nodes = self.nodes_of(items)
-        used, labels = np.unique(self.labels[nodes], return_inverse=True)
-        return Flat(
-            tuple(self.vocabulary[label] for label in used.tolist()),
-            labels.astype(np.int32),
-            self.sizes[nodes],
-            starts(self.offsets[items + 1] - self.offsets[items]),
-            None if self.weights is None else self.weights[nodes],
-        )
-
-
-def starts(counts: Sequence[int] | NDArray[np.integer]) -> Int64s:
-    """Where each run starts, given their lengths; then the end."""
-    return np.concatenate(([0], np.cumsum(counts, dtype=np.int64)))
-
-
-def join(parts: Sequence[Flat]) -> Flat:
-    """The items of all the parts, over one vocabulary."""
-    if len(parts) <= 1:
-        return parts[0] if parts else Flat(*Builder().finish())
-    ids: dict[Hashable, int] = {}
-    labels = []
-    for part in parts:
-        renumbered = [ids.setdefault(label, len(ids)) for label in part.vocabulary]
-        labels.append(np.array(renumbered, np.int32)[part.labels])
-    weights = None
-    if any(part.weights is not None for part in parts):
-        weights = np.concatenate(
-            [np.full(len(p.labels), np.nan) if p.weights is None else p.weights for p in parts]
-        )
-    return Flat(
-        tuple(ids),
-        np.concatenate(labels),
-        np.concatenate([part.sizes for part in parts]),
-        starts(np.concatenate([np.diff(part.offsets) for part in parts])),
-        weights,
-    )
-
-
+@public()
 class Corpus(Sequence[Tree | Forest]):
     """A compact, immutable sequence of trees and forests. Build it once to use it many times.
 
@@ -152,6 +101,14 @@ class Corpus(Sequence[Tree | Forest]):
         """Each item's number of nodes."""
         return np.diff(self._flat.offsets)
 
+    @property
+    def arrays(self) -> tuple[Int32s, Int32s, Int64s]:
+        """(labels, sizes, offsets), read-only: what ``treekern.cython_api`` takes."""
+        views = self._flat.labels.view(), self._flat.sizes.view(), self._flat.offsets.view()
+        for view in views:
+            view.flags.writeable = False
+        return views
+
     def __len__(self) -> int:
         return len(self._flat.offsets) - 1
 
@@ -185,6 +142,14 @@ class Corpus(Sequence[Tree | Forest]):
         labels = [flat.vocabulary[label] for label in flat.labels[nodes].tolist()]
         return from_postorder(labels, flat.sizes[nodes].tolist(), weights)
 
+    def __add__(self, other: Corpus) -> Corpus:
+        if not isinstance(other, Corpus):
+            return NotImplemented
+        parts = self, other
+        classes = _concatenated([(part._classes, len(part)) for part in parts])
+        names = _concatenated([(part._names, len(part)) for part in parts])
+        return Corpus._from_flat(join([self._flat, other._flat]), classes, names)
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Corpus):
             return NotImplemented
@@ -197,7 +162,37 @@ class Corpus(Sequence[Tree | Forest]):
         return f"<Corpus of {len(self):,} items, {nodes:,} nodes, {labels:,} labels>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, (_PICKLE_VERSION, *self._flat, self._classes, self._names)
+        return Corpus._restore, (_PICKLE_VERSION, *self._flat, self._classes, self._names)
+
+    @classmethod
+    def _restore(cls, version: int, *state: Any) -> Corpus:
+        if version == 1:
+            state = (*state, None)
+        elif version != _PICKLE_VERSION:
+            raise ValueError(
+                f"this Corpus was pickled in format {version}; upgrade treekern to read it"
+            )
+        vocabulary, labels, sizes, offsets, weights, classes, names = state
+        flat = Flat(
+            tuple(vocabulary),
+            np.array(labels, np.int32),
+            np.array(sizes, np.int32),
+            np.array(offsets, np.int64),
+            None if weights is None else np.array(weights, np.float64),
+        )
+        if not _is_sound(flat):
+            raise ValueError("this pickled Corpus is damaged: its arrays do not describe trees")
+        return cls._from_flat(flat, classes, names)
+
+
+_unpickle = Corpus._restore  # the name in the pickles of 0.1.0
+
+
+def _concatenated(parts: list[tuple[tuple[Any, ...] | None, int]]) -> list[Any] | None:
+    """The items of a part that has no such values get None."""
+    if all(values is None for values, _ in parts):
+        return None
+    return [value for values, length in parts for value in values or [None] * length]
 
 
 def require_collection(value: object) -> None:
@@ -220,26 +215,6 @@ def refuse_data_frame(value: object) -> None:
         raise TypeError(f"expected one column, not a whole {type(value).__name__}")
 
 
-def _unpickle(version: int, *state: Any) -> Corpus:
-    if version == 1:
-        state = (*state, None)
-    elif version != _PICKLE_VERSION:
-        raise ValueError(
-            f"this Corpus was pickled in format {version}; upgrade treekern to read it"
-        )
-    vocabulary, labels, sizes, offsets, weights, classes, names = state
-    flat = Flat(
-        tuple(vocabulary),
-        np.array(labels, np.int32),
-        np.array(sizes, np.int32),
-        np.array(offsets, np.int64),
-        None if weights is None else np.array(weights, np.float64),
-    )
-    if not _is_sound(flat):
-        raise ValueError("this pickled Corpus is damaged: its arrays do not describe trees")
-    return Corpus._from_flat(flat, classes, names)
-
-
 def _is_sound(flat: Flat) -> bool:
     nodes = (flat.labels.size,)
     return bool(
@@ -251,5 +226,5 @@ def _is_sound(flat: Flat) -> bool:
         and flat.offsets[:1].tolist() == [0]
         and flat.offsets[-1] == flat.labels.size
         and (flat.offsets[:-1] <= flat.offsets[1:]).all()
-        and sizes_nest(flat.sizes, flat.offsets)
+        and Items(flat).are_forests()
     )

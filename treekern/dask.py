@@ -20,16 +20,17 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from . import search
-from ._core.arrays import Floats, Int64s
-from .corpus import Corpus, join
+from ._util.arrays import Floats, Int64s
+from ._util.extras import require
+from .corpus import Corpus
+from .edit.measure import as_distance, as_measure
 from .engine.blocks import Block, Layout, Values, block_side
+from .engine.custom import MeasureLike
 from .engine.inputs import Collection
 from .engine.matrix import Options, compute_block, layout_of, to_file
+from .engine.measure import EngineMeasure
 from .engine.run import Report
-from .extras import require
-from .kernels import Kernel
-from .measure import Distance, Measure
-from .pairwise import as_distance, as_kernel, as_measure
+from .kernels.measures import as_kernel
 
 dask = require("dask", "dask")
 dask_array = require("dask.array", "dask")
@@ -40,7 +41,7 @@ __all__ = ["cdist", "gram", "nearest"]
 def cdist(
     X: Iterable[Any],
     Y: Iterable[Any],
-    measure: Distance | None = None,
+    measure: MeasureLike | None = None,
     *,
     chunks: int | None = None,
     dtype: DTypeLike | None = None,
@@ -52,7 +53,7 @@ def cdist(
 def gram(
     X: Iterable[Any],
     Y: Iterable[Any] | None = None,
-    kernel: Kernel | None = None,
+    kernel: MeasureLike | None = None,
     *,
     chunks: int | None = None,
     dtype: DTypeLike | None = None,
@@ -65,7 +66,7 @@ def nearest(
     queries: Iterable[Any],
     X: Iterable[Any],
     k: int = 10,
-    measure: Measure | None = None,
+    measure: MeasureLike | None = None,
     exclude_self: bool = False,
     *,
     chunks: int | None = None,
@@ -75,7 +76,7 @@ def nearest(
     rows, columns, side = _corpora(measure, queries, X, chunks, 16)
     if k < 1 or not (len(rows) and len(columns)) or (exclude_self and len(rows) != len(columns)):
         return search.nearest(rows, columns, k, measure, exclude_self)  # nothing to do, or an error
-    shared, sign = _literal(measure), -1 if isinstance(measure, Kernel) else 1
+    shared, sign = _literal(measure), -1 if measure.greater_is_closer else 1
     column_parts = _parts(columns, side)
     row_parts = column_parts if rows is columns else _parts(rows, side)
     merged = []
@@ -94,10 +95,11 @@ def nearest(
 
 
 def store(
-    address: str, X: Corpus, Y: Corpus, measure: Measure, options: Options, condensed: bool
+    address: str, X: Corpus, Y: Corpus, measure: MeasureLike, *, condensed: bool, **keywords: Any
 ) -> NDArray[Any]:
-    """Compute on a scheduler's workers, into the resumable local file ``options.out``."""
-    side, inputs = _corpora(measure, X, Y, None)[2], measure._inputs(X, Y)
+    """Compute on a scheduler's workers, into the resumable local file ``out``."""
+    measure, options = as_measure(measure), Options(**keywords)
+    side, inputs = _corpora(measure, X, Y, None)[2], measure._inputs(X, Y)._replace(upper=condensed)
 
     def produce(layout: Layout, blocks: list[Block], report: Report) -> Iterator[Values]:
         with _connected(address) as client:
@@ -114,9 +116,7 @@ def store(
             while running:
                 yield running.popleft().result()
 
-    return to_file(
-        measure, inputs, replace(layout_of(inputs, condensed), side=side), produce, options
-    )
+    return to_file(measure, inputs, replace(layout_of(inputs), side=side), produce, options)
 
 
 @contextmanager
@@ -135,7 +135,7 @@ def _connected(address: str) -> Iterator[Any]:
 
 
 def _corpora(
-    measure: Measure, X: Iterable[Any], Y: Iterable[Any], chunks: int | None, wider: int = 1
+    measure: EngineMeasure, X: Iterable[Any], Y: Iterable[Any], chunks: int | None, wider: int = 1
 ) -> tuple[Corpus, Corpus, int]:
     rows = measure._corpus(X)
     columns = rows if Y is X else measure._corpus(Y)
@@ -166,7 +166,9 @@ def _parts(corpus: Corpus, side: int) -> list[Any]:
     return [_literal(corpus[at : at + side]) for at in range(0, len(corpus), side)]
 
 
-def _lazy(measure: Measure, X: Any, Y: Any, chunks: int | None, dtype: DTypeLike | None) -> Any:
+def _lazy(
+    measure: EngineMeasure, X: Any, Y: Any, chunks: int | None, dtype: DTypeLike | None
+) -> Any:
     rows, columns, side = _corpora(measure, X, Y, chunks)
     dtype, square = Options(dtype=dtype).number_type, rows is columns
     if not (len(rows) and len(columns)):
@@ -183,7 +185,7 @@ def _lazy(measure: Measure, X: Any, Y: Any, chunks: int | None, dtype: DTypeLike
             graph[both] = (_block, *inputs, kind, square and i == j, dtype)
             graph[name, i, j] = (operator.getitem, both, 0)
             if square and i != j:
-                graph[name, j, i] = (_mirror, both)
+                graph[name, j, i] = (_across, both)
     sizes = [
         tuple(min(side, len(c) - at) for at in range(0, len(c), side)) for c in (rows, columns)
     ]
@@ -191,23 +193,29 @@ def _lazy(measure: Measure, X: Any, Y: Any, chunks: int | None, dtype: DTypeLike
 
 
 def _block(
-    measure: Measure, rows: Corpus, columns: Corpus, kind: str, same: bool, dtype: DTypeLike | None
+    measure: EngineMeasure,
+    rows: Corpus,
+    columns: Corpus,
+    kind: str,
+    same: bool,
+    dtype: DTypeLike | None,
 ) -> Values:
     n, m, options = len(rows), len(columns), Options(1, dtype)
     if kind == "rectangle" or same:
         inputs, block = measure._inputs(rows, rows if same else columns), (slice(0, n), slice(0, m))
-    else:  # one inputs of both, in which the costs can be checked for symmetry
-        both = Corpus._from_flat(join([rows._flat, columns._flat]))
+    else:  # both in one collection, in which the costs can be checked for symmetry
+        both = rows + columns
         inputs, block = measure._inputs(both, both), (slice(0, n), slice(n, n + m))
-    return compute_block(options.ready(measure._routine(inputs)), kind, block, options)
+    planner = measure._planner(inputs._replace(upper=kind == "condensed"))
+    return compute_block(options.prepared(planner), kind, block, options)
 
 
-def _mirror(both: Values) -> NDArray[Any]:
+def _across(both: Values) -> NDArray[Any]:
     return both[0].T if both[1] is None else both[1]
 
 
 def _search(
-    measure: Measure, queries: Corpus, items: Corpus, k: int, exclude_self: bool, first: int
+    measure: EngineMeasure, queries: Corpus, items: Corpus, k: int, exclude_self: bool, first: int
 ) -> tuple[Floats, Int64s]:
     values, indices = search.nearest(queries, items, k, measure, exclude_self, workers=1)
     return values, indices + first

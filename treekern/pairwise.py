@@ -23,25 +23,25 @@ from typing import Any
 
 from numpy.typing import DTypeLike, NDArray
 
-from .alignment import check_aligned
-from .corpus import Corpus, join, require_collection, starts
-from .edit import EditDistance
-from .engine.cpu import check_workers
-from .engine.inputs import Collection, Inputs
-from .engine.matrix import Options, Out, compute, one_pair
-from .engine.plan import AsymmetricError, Routine
+from ._util.checks import TOLERANCE, check_number
+from ._util.gaps import check_aligned
+from .corpus import Corpus, require_collection
+from .edit.measure import as_distance, as_measure
+from .engine.custom import CustomMeasure, MeasureLike
+from .engine.matrix import Options, Out, matrix
+from .engine.measure import EngineMeasure
+from .engine.plan import AsymmetricError
 from .engine.run import Progress
-from .kernels import Kernel, SubsetTreeKernel
-from .measure import Distance, Measure, check_number
-
-TOLERANCE = 1e-12  # relative: how far float results may differ between paths
-_UNIT_COSTS, _SST = EditDistance(), SubsetTreeKernel()
+from .engine.small import score_pair
+from .engine.threads import check_workers
+from .kernels.documents import document_matrix
+from .kernels.measures import as_kernel
 
 
 def distance(
     a: Any,
     b: Any,
-    measure: Distance | None = None,
+    measure: MeasureLike | None = None,
     cutoff: float | None = None,
     *,
     workers: int | None = None,
@@ -50,22 +50,23 @@ def distance(
 
     A cutoff saves time and memory on large trees.
     """
-    measure, limit = _UNIT_COSTS if measure is None else as_distance(measure), math.inf
+    measure, limit = as_distance(measure), math.inf
     if cutoff is not None and cutoff != math.inf:
         check_number("cutoff", cutoff)
+        if measure.greater_is_closer:
+            raise ValueError("a cutoff applies only where a greater value is further")
         limit = float(cutoff) * (1 + TOLERANCE)
     if workers is not None:
         check_workers(workers)
-    value = measure._pair(a, b, limit)
+    value = score_pair(measure, a, b, limit)
     if value is None:
-        inputs = measure._inputs([a], [b], paired=True)
-        value = one_pair(measure._routine(inputs), limit, Options(workers))
+        value = measure._large_pair(a, b, limit, workers)
     return value if value <= limit else math.inf
 
 
 def pdist(
     X: Iterable[Any],
-    measure: Distance | None = None,
+    measure: MeasureLike | None = None,
     *,
     workers: int | None = None,
     dtype: DTypeLike | None = None,
@@ -74,11 +75,11 @@ def pdist(
     resume_key: str | None = None,
 ) -> NDArray[Any]:
     """The distances between all pairs, condensed in SciPy's order. Costs must be symmetric."""
-    measure = as_distance(measure)
+    measure, options = as_distance(measure), Options(workers, dtype, out, progress, resume_key)
     try:
-        return measure._matrix(
-            measure._inputs(X, X), Options(workers, dtype, out, progress, resume_key), True
-        )
+        if measure.symmetric is False and isinstance(measure, CustomMeasure):
+            raise AsymmetricError(f"{type(measure.source).__name__}.symmetric is False")
+        return matrix(measure, *_corpora(measure, X, X), options, condensed=True)
     except AsymmetricError as error:
         raise ValueError(f"pdist needs symmetric costs, but {error}; use cdist(X, X)") from None
 
@@ -86,7 +87,7 @@ def pdist(
 def cdist(
     X: Iterable[Any],
     Y: Iterable[Any],
-    measure: Distance | None = None,
+    measure: MeasureLike | None = None,
     *,
     workers: int | None = None,
     dtype: DTypeLike | None = None,
@@ -95,16 +96,14 @@ def cdist(
     resume_key: str | None = None,
 ) -> NDArray[Any]:
     """The distance from each ``X[i]`` to each ``Y[j]``. It takes half the work if ``Y is X``."""
-    measure = as_distance(measure)
-    return measure._matrix(
-        measure._inputs(X, Y), Options(workers, dtype, out, progress, resume_key)
-    )
+    measure, options = as_distance(measure), Options(workers, dtype, out, progress, resume_key)
+    return matrix(measure, *_corpora(measure, X, Y), options)
 
 
 def paired(
     X: Iterable[Any],
     Y: Iterable[Any],
-    measure: Measure | None = None,
+    measure: MeasureLike | None = None,
     *,
     workers: int | None = None,
     dtype: DTypeLike | None = None,
@@ -113,18 +112,16 @@ def paired(
     resume_key: str | None = None,
 ) -> NDArray[Any]:
     """The distance or kernel of ``X[i]`` and ``Y[i]``, for each ``i``."""
-    measure = as_measure(measure)
+    measure, options = as_measure(measure), Options(workers, dtype, out, progress, resume_key)
     if isinstance(X, Corpus) and isinstance(Y, Corpus):
         check_aligned(X._gaps, Y._gaps)
-    return measure._matrix(
-        measure._inputs(X, Y, paired=True), Options(workers, dtype, out, progress, resume_key)
-    )
+    return matrix(measure, *_corpora(measure, X, Y), options, paired=True)
 
 
 def gram(
     X: Iterable[Any],
     Y: Iterable[Any] | None = None,
-    kernel: Kernel | None = None,
+    kernel: MeasureLike | None = None,
     *,
     workers: int | None = None,
     dtype: DTypeLike | None = None,
@@ -133,15 +130,14 @@ def gram(
     resume_key: str | None = None,
 ) -> NDArray[Any]:
     """The kernel of each ``X[i]`` and each ``Y[j]``. ``Y`` defaults to ``X``, the kernel to SST."""
-    kernel = as_kernel(kernel)
-    inputs = kernel._inputs(X, X if Y is None else Y)
-    return kernel._matrix(inputs, Options(workers, dtype, out, progress, resume_key))
+    kernel, options = as_kernel(kernel), Options(workers, dtype, out, progress, resume_key)
+    return matrix(kernel, *_corpora(kernel, X, X if Y is None else Y), options)
 
 
 def document_gram(
     documents: Iterable[Iterable[Any]],
     others: Iterable[Iterable[Any]] | None = None,
-    kernel: Kernel | None = None,
+    kernel: MeasureLike | None = None,
     normalize: bool = False,
     *,
     workers: int | None = None,
@@ -157,47 +153,13 @@ def document_gram(
     """
     kernel, options = as_kernel(kernel), Options(workers, dtype, out, progress, resume_key)
     require_collection(documents)
-    parts = [kernel._corpus(document)._flat for document in documents]
-    n_rows, square = len(parts), others is None or others is documents
-    if others is not None and not square:
+    rows = columns = [kernel._corpus(document) for document in documents]
+    if others is not None and others is not documents:
         require_collection(others)
-        parts += [kernel._corpus(document)._flat for document in others]
-    sentences, documents_start = join(parts), starts([len(part.offsets) - 1 for part in parts])
-
-    def make_routine() -> Routine:
-        everything = Collection(sentences)
-        routine = kernel._routine(Inputs(everything, everything))
-        routine.prepare(options.run_unkept)
-        routine.average(documents_start)
-        routine.first_column = 0 if square else n_rows
-        if normalize:
-            routine.normalize(options.run_unkept)
-        return routine
-
-    offsets = sentences.offsets[documents_start]  # each document as one forest
-    rows = Collection(sentences._replace(offsets=offsets[: n_rows + 1]))
-    columns = rows if square else Collection(sentences._replace(offsets=offsets[n_rows:]))
-    what = kernel, sentences.offsets, documents_start, normalize
-    return compute(what, Inputs(rows, columns), make_routine, options)
+        columns = [kernel._corpus(document) for document in others]
+    return document_matrix(kernel, rows, columns, normalize, options)
 
 
-def as_distance(measure: object) -> Distance:
-    if measure is None:
-        return _UNIT_COSTS
-    if isinstance(measure, Distance):
-        return measure
-    hint = "a kernel goes to gram" if isinstance(measure, Kernel) else "try EditDistance(...)"
-    raise TypeError(f"expected a distance measure, not {measure!r}; {hint}")
-
-
-def as_kernel(kernel: object) -> Kernel:
-    if kernel is None:
-        return _SST
-    if isinstance(kernel, Kernel):
-        return kernel
-    hint = "a distance goes to cdist" if isinstance(kernel, Distance) else "try SubsetTreeKernel()"
-    raise TypeError(f"expected a kernel, not {kernel!r}; {hint}")
-
-
-def as_measure(measure: object) -> Distance | Kernel:
-    return measure if isinstance(measure, Kernel) else as_distance(measure)
+def _corpora(measure: EngineMeasure, X: Iterable[Any], Y: Iterable[Any]) -> tuple[Corpus, Corpus]:
+    rows = measure._corpus(X)
+    return rows, rows if Y is X else measure._corpus(Y)

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .extras import require
+from ._util.extras import require
 
 
 def similarity_map(similarities: ArrayLike, names: Sequence[str], ax: Any = None) -> Any:

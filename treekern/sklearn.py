@@ -12,13 +12,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ._core.arrays import Floats, Int64s
+from ._util.arrays import Floats, Int64s
+from ._util.checks import check_choice
+from ._util.extras import require
 from .cluster import kmedoids
-from .engine.cpu import thread_count
-from .extras import require
-from .measure import check_choice
-from .pairwise import as_distance, as_kernel, cdist, gram
-from .search import nearest
+from .corpus import Corpus
+from .edit.measure import as_distance
+from .engine.measure import EngineMeasure, Measure
+from .engine.threads import thread_count
+from .kernels.measures import as_kernel
+from .pairwise import cdist
+from .search import Index
 
 if not TYPE_CHECKING:
     require("sklearn", "sklearn")
@@ -51,9 +55,17 @@ class _OnTrees(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
     _parameter = "measure"  # the one that holds the measure
     n_jobs: int | None
 
+    def _runnable(self, measure: Any) -> EngineMeasure:
+        if self._parameter == "kernel":
+            return as_kernel(measure)
+        if (found := as_distance(measure)).greater_is_closer:
+            raise TypeError(f"{type(self).__name__} needs a distance, unlike {measure!r}")
+        return found
+
     def _given(self) -> Any:
+        """The measure as the user gave it, or the default."""
         given = getattr(self, self._parameter)
-        return as_kernel(given) if self._parameter == "kernel" else as_distance(given)
+        return self._runnable(None) if given is None else given
 
     def _workers(self) -> int | None:
         """As in scikit-learn, -2 is all cores but one. None is all of them."""
@@ -76,30 +88,50 @@ class _OnTrees(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
         prefix = f"{self._parameter}__"
         own = {k.removeprefix(prefix): params.pop(k) for k in list(params) if k.startswith(prefix)}
         super().set_params(**params)
-        for name in own.keys() - {field.name for field in fields(self._given())} if own else ():
+        known = (
+            {field.name for field in fields(self._given())} if is_dataclass(self._given()) else ()
+        )
+        for name in own.keys() - known:
             raise ValueError(f"{type(self._given()).__name__} has no parameter {name!r}")
         if own:
             setattr(self, self._parameter, replace(self._given(), **own))
         return self
 
     def fit(self, X: Iterable[Any], y: object = None) -> Any:
-        items = self._given()._reusable(_column(X))
-        self.measure_ = self._given().fit(items)
-        self.trees_ = self.measure_._corpus(items)
+        given = self._given()
+        own = given if isinstance(given, Measure) else self._runnable(given)
+        items = own._reusable(_column(X))
+        self.measure_ = given.fit(items) if isinstance(given, Measure) else given
+        self._index_trees(self._choose_trees(self._runnable(self.measure_)._corpus(items)))
         self._finish_fit()
         self._n_features_out = len(self.trees_)
         return self
 
+    def _choose_trees(self, trees: Corpus) -> Corpus:
+        """Those of the training trees that new ones are compared with."""
+        return trees
+
     def _finish_fit(self) -> None:
         pass
 
-    def transform(self, X: Iterable[Any]) -> Any:
-        check_is_fitted(self)
-        return self._transform(self.measure_._corpus(_column(X)))
+    def _index_trees(self, trees: Corpus) -> None:
+        self.trees_, self._index = trees, Index(trees, self._runnable(self.measure_))
 
-    def _transform(self, trees: Any) -> Any:
-        compute = gram if self._parameter == "kernel" else cdist
-        return compute(trees, self.trees_, self.measure_, workers=self._workers())
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in super().__getstate__().items() if name != "_index"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if "trees_" in state:
+            self._index_trees(self.trees_)
+
+    def transform(self, X: Iterable[Any]) -> Any:
+        if "_index" not in vars(self):
+            check_is_fitted(self, "trees_")
+        return self._transform(_column(X))
+
+    def _transform(self, trees: Iterable[Any]) -> Any:
+        return self._index.compare(trees, workers=self._workers())
 
 
 class _OnAllTrees(_OnTrees):
@@ -144,10 +176,10 @@ class NeighborsTransformer(_OnAllTrees):
         k, n = self.n_neighbors + (self.mode == "distance"), len(self.trees_)
         if k > n:
             raise ValueError(f"{k} neighbours are needed, but only {n} trees were fitted")
-        values, indices = nearest(trees, self.trees_, k, self.measure_, workers=self._workers())
+        values, indices = self._index.nearest(trees, k, workers=self._workers())
         values = values if self.mode == "distance" else np.ones_like(values)
-        starts = np.arange(len(trees) + 1) * k
-        return csr_matrix((values.ravel(), indices.ravel(), starts), shape=(len(trees), n))
+        starts = np.arange(len(values) + 1) * k
+        return csr_matrix((values.ravel(), indices.ravel(), starts), shape=(len(values), n))
 
 
 class Nystroem(_OnTrees):
@@ -165,12 +197,14 @@ class Nystroem(_OnTrees):
         self.kernel, self.n_components = kernel, n_components
         self.random_state, self.n_jobs = random_state, n_jobs
 
-    def _finish_fit(self) -> None:
+    def _choose_trees(self, trees: Corpus) -> Corpus:
         if self.n_components < 1:
             raise ValueError(f"n_components must be at least 1, not {self.n_components}")
-        order = check_random_state(self.random_state).permutation(len(self.trees_))
+        order = check_random_state(self.random_state).permutation(len(trees))
         self.component_indices_ = order[: self.n_components]
-        self.trees_ = self.trees_[self.component_indices_]
+        return trees[np.asarray(self.component_indices_)]
+
+    def _finish_fit(self) -> None:
         values, vectors = np.linalg.eigh(super()._transform(self.trees_))
         kept = values > 1e-10 * values.max(initial=0)
         self.normalization_ = vectors * np.where(kept, 1 / np.sqrt(np.where(kept, values, 1)), 0)
@@ -192,11 +226,14 @@ class KMedoids(ClusterMixin, _OnTrees):  # type: ignore[misc]
         self.n_clusters, self.measure = n_clusters, measure
         self.random_state, self.n_jobs = random_state, n_jobs
 
-    def _finish_fit(self) -> None:
+    def _choose_trees(self, trees: Corpus) -> Corpus:
         seed = check_random_state(self.random_state).randint(2**31)
-        found = kmedoids(self._transform(self.trees_), self.n_clusters, seed)
+        found = kmedoids(
+            cdist(trees, trees, self.measure_, workers=self._workers()), self.n_clusters, seed
+        )
         self.labels_, self.medoid_indices_, self.inertia_ = found.labels, found.medoids, found.cost
-        self.cluster_centers_ = self.trees_ = self.trees_[found.medoids]
+        self.cluster_centers_: Corpus = trees[found.medoids]
+        return self.cluster_centers_
 
     def predict(self, X: Iterable[Any]) -> Int64s:
         return np.asarray(np.argmin(self._distances(X), axis=1))

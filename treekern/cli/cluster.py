@@ -5,14 +5,12 @@ from typing import Any
 import click
 import numpy as np
 
-from .._core.arrays import Floats
-from ..cluster import Clustering, f_measure, kmedoids
+from .. import Clustering, Kernel, cdist, f_measure, gram, kmedoids
+from .._util.arrays import Floats
 from ..draw.layout import plain
-from ..kernels import Kernel
-from ..pairwise import cdist, gram
 from .items import load_items
 from .options import (
-    Recipe,
+    MeasureChoice,
     case_option,
     column_option,
     header_option,
@@ -58,7 +56,7 @@ def cluster(
     groups: str | None,
     header: bool,
     output: Path | None,
-    recipe: Recipe,
+    measure_choice: MeasureChoice,
     reader: Reader,
     seed: int,
     **options: Any,
@@ -72,15 +70,19 @@ def cluster(
     if entries.japanese:
         from ..ja import clustering
 
-        for option in sorted(recipe.settings):
+        for option in sorted(measure_choice.settings):
             raise ValueError(f"--{option} applies to trees, and {file} holds Japanese sentences")
         result = clustering.cluster(entries.values, start, case or by or "meaning", seed, **options)
         method = clustering.METHODS[case or by or "meaning"]
     elif by or case:
         raise ValueError(f"--by and --case apply to Japanese sentences, and {file} holds trees")
     else:
-        result = kmedoids(_distances(entries.values, recipe, options), start, seed)
-        method = "by edit distance" if recipe.name == "edit" else f"by the {recipe.name} kernel"
+        result = kmedoids(_distances(entries.values, measure_choice, options), start, seed)
+        method = (
+            "by edit distance"
+            if measure_choice.name == "edit"
+            else f"by the {measure_choice.name} kernel"
+        )
 
     texts = [entries.text(k) for k in range(len(entries.values))]
     report = _report(result, method, texts, entries.numbers, entries.groups)
@@ -100,8 +102,10 @@ def cluster(
         _show(report["items"])
 
 
-def _distances(trees: Sequence[Any], recipe: Recipe, options: dict[str, Any]) -> Floats:
-    measure = recipe.build(trees)
+def _distances(
+    trees: Sequence[Any], measure_choice: MeasureChoice, options: dict[str, Any]
+) -> Floats:
+    measure = measure_choice.build(trees)
     if not isinstance(measure, Kernel):
         return cdist(trees, trees, measure, **options)
     products = gram(trees, kernel=measure, **options)

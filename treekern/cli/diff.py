@@ -2,12 +2,11 @@ from pathlib import Path
 
 import click
 
+from .. import EditDistance, edit_script
 from ..draw.layout import plain
 from ..draw.svg import script_svg
 from ..draw.text import side_by_side
-from ..edit import EditDistance
-from ..script import edit_script
-from .options import Recipe, case_option, edit_options, output_option, reader_options
+from .options import MeasureChoice, case_option, edit_options, output_option, reader_options
 from .output import check_output, destination, number
 from .reader import Reader
 
@@ -26,7 +25,7 @@ def diff(
     output: Path | None,
     operations: bool,
     case: str | None,
-    recipe: Recipe,
+    measure_choice: MeasureChoice,
     reader: Reader,
 ) -> None:
     """Show two trees with the edits marked: - deleted, + inserted, ~ renamed.
@@ -37,8 +36,8 @@ def diff(
     check_output(output, (".svg",), (a, b))
     if case is None:
         first, second = reader.single_trees(a, b)
-        script = edit_script(first, second, EditDistance(**recipe.settings))
-    elif case > "D" or recipe.settings:
+        script = edit_script(first, second, EditDistance(**measure_choice.settings))
+    elif case > "D" or measure_choice.settings:
         raise ValueError("two sentences give no TF-IDF weights; use --case A to D, without costs")
     elif reader.settings:
         raise ValueError(f"--{min(reader.settings)} applies to trees, but --case takes sentences")
@@ -48,9 +47,9 @@ def diff(
         script = edit_script(a, b, SentenceDistance.case(case))
     if output:
         with destination(output) as file:
-            file.write(script_svg(script).encode())
+            file.write(script_svg(*script.marked(), script.cost).encode())
     else:
-        click.echo(side_by_side(script, colour=True))  # click drops colour off a terminal
+        click.echo(side_by_side(*script.marked(), colour=True))  # click drops colour off a terminal
     for operation in script.operations if operations else ():
         click.echo(plain(str(operation)))
     click.echo(f"cost: {number(script.cost)}")

@@ -1,8 +1,8 @@
 import click
 
-from .. import pairwise
-from ..edit import EditDistance
-from .options import Recipe, edit_options, reader_options
+from .. import EditDistance
+from .. import distance as edit_distance
+from .options import MeasureChoice, edit_options, reader_options
 from .output import number
 from .reader import Reader
 
@@ -12,11 +12,11 @@ from .reader import Reader
 @click.argument("b")
 @edit_options
 @reader_options
-def distance(a: str, b: str, recipe: Recipe, reader: Reader) -> None:
+def distance(a: str, b: str, measure_choice: MeasureChoice, reader: Reader) -> None:
     """Print the edit distance between two trees.
 
     A and B are each a tree in any format, or a file that holds one tree.
     """
-    measure = EditDistance(**recipe.settings)
+    measure = EditDistance(**measure_choice.settings)
     first, second = reader.single_trees(a, b)
-    click.echo(number(pairwise.distance(first, second, measure)))
+    click.echo(number(edit_distance(first, second, measure)))

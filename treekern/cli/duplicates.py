@@ -3,11 +3,10 @@ from typing import Any
 
 import click
 
-from ..pairwise import as_distance
-from ..search import within
+from .. import within
 from .items import choose_measure, load_items
 from .options import (
-    Recipe,
+    MeasureChoice,
     case_option,
     column_option,
     edit_options,
@@ -41,7 +40,7 @@ def duplicates(
     case: str | None,
     column: str | None,
     header: bool,
-    recipe: Recipe,
+    measure_choice: MeasureChoice,
     reader: Reader,
     **options: Any,
 ) -> None:
@@ -56,7 +55,7 @@ def duplicates(
     paths = [file, other] if other else [file]
     loaded = load_items(paths, reader, default_label=words, column=column, header=header)
     first, second = loaded[0], loaded[-1]
-    measure = as_distance(choose_measure(recipe, case, second, default="A"))
+    measure = choose_measure(measure_choice, case, second, default="A")
     found = within(first.values, second.values if other else None, radius, measure, **options)
     rows = (
         (first.numbers[i], second.numbers[j], float(d), *first.name(i), *second.name(j))

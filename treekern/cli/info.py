@@ -1,8 +1,7 @@
 import click
 
 from .. import __version__
-from .._core.tiles import OPENMP
-from ..engine.cpu import instruction_set, instruction_sets, thread_count
+from ..backend import OPENMP, instruction_set, instruction_sets, thread_count
 
 
 @click.command()

@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..alignment import Gaps
+from .. import Measure
+from .._util.gaps import Gaps
+from ..backend import blank_lines_of
 from ..io.blank_lines import find_gaps
 from ..io.formats import Source, as_table_for, check_options, given
-from ..measure import Measure
-from .options import Recipe
+from .options import MeasureChoice
 from .reader import Reader, applicable
 
 
@@ -72,7 +73,9 @@ def load_items(
 def _trees(source: Source, options: dict[str, Any]) -> Items:
     corpus = source.trees(**options)
     numbers = range(1, len(corpus) + 1)
-    return Items(corpus, False, numbers, corpus.classes, _filled(corpus.names), corpus._gaps)
+    return Items(
+        corpus, False, numbers, corpus.classes, _filled(corpus.names), blank_lines_of(corpus)
+    )
 
 
 def _sentences(source: Source, options: dict[str, Any], keep_blank: bool) -> Items:
@@ -102,15 +105,17 @@ def given_items(texts: Sequence[str], reader: Reader, japanese: bool) -> Items:
     return Items([reader.tree(reader.inline(text, True)) for text in texts], False, numbers)
 
 
-def choose_measure(recipe: Recipe, case: str | None, items: Items, default: str = "H") -> Measure:
-    """The recipe's measure for trees, or a case of the sentence distance, fitted on the items."""
+def choose_measure(
+    measure_choice: MeasureChoice, case: str | None, items: Items, default: str = "H"
+) -> Measure:
+    """The chosen measure for trees, or a case of the sentence distance, fitted on the items."""
     if not items.japanese:
         if case:
             raise ValueError("--case applies to Japanese sentences, and these are trees")
-        return recipe.build(items.values)
-    for option in sorted(recipe.settings.keys() - {"normalize"}):
+        return measure_choice.build(items.values)
+    for option in sorted(measure_choice.settings.keys() - {"normalize"}):
         raise ValueError(f"--{option} applies to trees, and these are Japanese sentences")
     from ..ja import SentenceDistance
 
     measure = SentenceDistance.case(case or default)
-    return replace(measure, **recipe.settings).fit(items.values)
+    return replace(measure, **measure_choice.settings).fit(items.values)

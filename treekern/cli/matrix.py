@@ -1,17 +1,17 @@
-import math
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 from numpy.typing import NDArray
 
-from ..alignment import check_aligned
-from ..edit import EditDistance
-from ..engine.matrix import Options, layout_of
-from ..io.whole import whole_file
+from .. import EditDistance
+from .._util.atomic import atomic_file
+from .._util.gaps import check_aligned
+from ..backend import compared_trees, compute_matrix
 from .items import choose_measure, load_items
 from .options import (
-    Recipe,
+    MeasureChoice,
     case_option,
     column_option,
     header_option,
@@ -54,7 +54,7 @@ def matrix(
     case: str | None,
     column: str | None,
     header: bool,
-    recipe: Recipe,
+    measure_choice: MeasureChoice,
     reader: Reader,
     **options: Any,
 ) -> None:
@@ -70,7 +70,7 @@ def matrix(
     suffix = check_output(output, (".npy", ".csv", ".tsv"), (rows, columns))
     if paired and columns is None:
         raise ValueError("--paired needs two files")
-    if condensed and (columns is not None or recipe.name != "edit"):
+    if condensed and (columns is not None or measure_choice.name != "edit"):
         raise ValueError("--condensed needs one file and --measure edit")
     if scheduler and (paired or output is None):
         raise ValueError("--scheduler needs -o, and does not go with --paired")
@@ -78,9 +78,9 @@ def matrix(
     loaded = load_items(
         paths, reader, prefer_trees=case is None, keep_blank=True, column=column, header=header
     )
-    measure = choose_measure(recipe, case, loaded[-1], default="A")
-    X = measure._corpus(loaded[0].values)
-    Y = X if loaded[-1] is loaded[0] else measure._corpus(loaded[-1].values)
+    measure = choose_measure(measure_choice, case, loaded[-1], default="A")
+    X = compared_trees(measure, loaded[0].values)
+    Y = X if loaded[-1] is loaded[0] else compared_trees(measure, loaded[-1].values)
     if paired and len(X) != len(Y):
         raise ValueError(
             f"--paired: {rows} holds {len(X)} trees, but {columns} holds {len(Y)}; "
@@ -91,21 +91,22 @@ def matrix(
     if condensed and isinstance(measure, EditDistance) and measure.delete != measure.insert:
         raise ValueError("--condensed needs symmetric costs: make --delete and --insert equal")
 
-    pool, separator = measure._inputs(X, Y, paired=paired), "," if suffix == ".csv" else "\t"
-    large = scheduler or math.prod(layout_of(pool, condensed).shape) > _MOST_IN_MEMORY
+    compute = partial(compute_matrix, measure, X, Y, paired=paired, condensed=condensed)
+    separator = "," if suffix == ".csv" else "\t"
+    large = scheduler or len(X) * (1 if paired else len(Y)) // (1 + condensed) > _MOST_IN_MEMORY
     if output is None or not (large or suffix == ".npy"):
         with destination(output) as file:
-            write_numbers(file, measure._matrix(pool, Options(**options), condensed), separator)
+            write_numbers(file, compute(**options), separator)
         return
 
     def write_text(values: NDArray[Any]) -> None:
-        with whole_file(output, locked=True) as file:
+        with atomic_file(output, locked=True) as file:
             write_numbers(file, values, separator)
 
-    job = Options(out=output, export=None if suffix == ".npy" else write_text, **options)
+    options |= {"out": output, "export": None if suffix == ".npy" else write_text}
     if scheduler:
         from ..dask import store
 
-        store(scheduler, X, Y, measure, job, condensed)
+        store(scheduler, X, Y, measure, condensed=condensed, **options)
     else:
-        measure._matrix(pool, job, condensed)
+        compute(**options)

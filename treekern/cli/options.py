@@ -11,10 +11,16 @@ from typing import Any, TypeAlias
 
 import click
 
-from ..edit import EditDistance
+from .. import (
+    EditDistance,
+    InformationKernel,
+    Kernel,
+    PartialTreeKernel,
+    SubsetTreeKernel,
+    SubtreeKernel,
+)
 from ..io.conllu import SCHEMES
 from ..io.formats import FORMATS, given
-from ..kernels import InformationKernel, Kernel, PartialTreeKernel, SubsetTreeKernel, SubtreeKernel
 from .reader import Reader
 
 Command: TypeAlias = Callable[..., Any]
@@ -30,7 +36,7 @@ MEASURES: dict[str, Any] = {
 
 
 @dataclass(frozen=True)
-class Recipe:
+class MeasureChoice:
     """A measure as the command line describes it. The information kernel still needs its trees."""
 
     settings: dict[str, Any]
@@ -118,10 +124,10 @@ _EDIT = {
     "rename": _number("edit: the cost of changing a label [1]."),
     "normalize": {"is_flag": True, "help": "Scale the values to lie from 0 to 1."},
 }
-edit_options = gathered("recipe", Recipe, **_EDIT)
+edit_options = gathered("measure_choice", MeasureChoice, **_EDIT)
 measure_options = gathered(
-    "recipe",
-    Recipe,
+    "measure_choice",
+    MeasureChoice,
     measure=_choice(MEASURES, "Edit distance (default) or a kernel."),
     **_EDIT,
     decay=_number("Kernels: the decay, above 0 and at most 1 [0.4]."),

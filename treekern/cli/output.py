@@ -16,8 +16,8 @@ from typing import Any, BinaryIO, TextIO
 
 from numpy.typing import NDArray
 
+from .._util.atomic import atomic_file
 from ..draw.layout import plain
-from ..io.whole import whole_file
 
 RECORD_SUFFIXES = (".csv", ".tsv", ".json")
 
@@ -47,7 +47,7 @@ def _identity(file: str | Path | TextIO) -> tuple[int, int] | None:
 
 def destination(path: Path | None) -> AbstractContextManager[BinaryIO]:
     """A file that appears whole or not at all, or standard output for None."""
-    return nullcontext(sys.stdout.buffer) if path is None else whole_file(path)
+    return nullcontext(sys.stdout.buffer) if path is None else atomic_file(path)
 
 
 def write_table(path: Path | None, rows: Iterable[Iterable[object]]) -> None:

@@ -6,9 +6,9 @@ import os
 from dataclasses import dataclass
 from typing import Any
 
+from .. import Forest, Tree
 from ..io.formats import Source, check_options, from_file, from_string
 from ..io.text import FormatError
-from ..tree import Forest, Tree
 
 
 @dataclass(frozen=True)

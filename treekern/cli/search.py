@@ -3,10 +3,10 @@ from typing import Any
 
 import click
 
-from ..search import nearest
+from .. import nearest
 from .items import choose_measure, given_items, load_items
 from .options import (
-    Recipe,
+    MeasureChoice,
     case_option,
     column_option,
     header_option,
@@ -42,7 +42,7 @@ def search(
     case: str | None,
     column: str | None,
     header: bool,
-    recipe: Recipe,
+    measure_choice: MeasureChoice,
     reader: Reader,
     **options: Any,
 ) -> None:
@@ -57,7 +57,7 @@ def search(
     loaded = load_items(paths, reader, column=column, header=header)
     items = loaded[-1]
     asked = given_items(query, reader, items.japanese) if query else loaded[0]
-    measure = choose_measure(recipe, case, items)
+    measure = choose_measure(measure_choice, case, items)
     values, indices = nearest(asked.values, items.values, k, measure, **options)
     rows = (
         (
@@ -67,6 +67,6 @@ def search(
         for q, found in enumerate(indices.tolist())
         for rank, item in enumerate(found)
     )
-    value = "distance" if recipe.name == "edit" else "kernel"
+    value = "distance" if measure_choice.name == "edit" else "kernel"
     names = (*asked.heading("query_name"), *items.heading("name"))
     write_records(output, ("query", "rank", "item", value, "text", *names), rows)

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from .._util.extras import require
 from ..draw import layout
-from ..extras import require
 from .options import encoding_option, output_option, progress_option, seed_option, workers_option
 from .output import check_output, destination, write_json, write_table
 

@@ -1,7 +1,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from .._core.arrays import Floats
+from .._util.arrays import Floats
 
 def walk(
     roots: Iterable[Any], children: Callable[[Any], Iterable[Any]]

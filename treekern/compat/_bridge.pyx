@@ -4,8 +4,8 @@ from cpython.exc cimport PyErr_CheckSignals
 
 import numpy as np
 
-from .._core.flat import MAX_NODES
-from .._core.memory import allocate
+from ..backend import MAX_NODES
+from .._util.memory import allocate
 
 
 def walk(roots, children):

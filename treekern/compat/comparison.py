@@ -5,20 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from numbers import Integral
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._core.arrays import Floats, Int32s
-from ..corpus import Flat
-from ..edit import EditDistance
-from ..engine.costs import Costs
-from ..engine.edit import EditRoutine, Shapes
-from ..engine.inputs import Inputs
-from ..engine.matrix import Options, map_nodes, one_pair
-from ..engine.renames import Table, check_costs
-from ..pairwise import distance
-from ..tree import from_postorder
+from .. import EditDistance, Forest, Tree, Vectorized, distance
+from .._util.arrays import Floats
+from ..backend import from_postorder, map_nodes
 from ._bridge import ask_pairs, walk
 
 Cost = Callable[..., Any]
@@ -40,20 +34,20 @@ class Comparison:
     a: Walked
     b: Walked
     kinds: set[type]
-
-    def _routine(self) -> EditRoutine:
-        raise NotImplementedError
+    _items: tuple[Tree | Forest, Tree | Forest]
+    _measure: EditDistance
 
     def distance(self) -> float:
-        return one_pair(self._routine(), math.inf, Options())
+        return distance(*self._items, self._measure)
 
     @property
-    def whole(self) -> bool:
+    def integral(self) -> bool:
         return all(issubclass(kind, Integral | np.bool_) for kind in self.kinds)
 
     def pairs(self, textbook: bool = False) -> Iterator[tuple[int | None, int | None, float]]:
         """(node of a, node of b, cost) for each operation, in postorder."""
-        partners, a_costs, b_costs = map_nodes(self._routine(), textbook)
+        found = map_nodes(self._measure, *self._items, textbook)
+        partners, a_costs, b_costs = found.partners, found.a_costs, found.b_costs
         following = 0
         for node, partner in enumerate(partners):
             yield from ((None, k, b_costs[k]) for k in range(following, partner))
@@ -80,13 +74,6 @@ class ByLabels(Comparison):
         self._items = from_postorder(labels[0], a.sizes), from_postorder(labels[1], b.sizes)
         self._measure = EditDistance(*costs)
 
-    def distance(self) -> float:
-        return distance(*self._items, self._measure)
-
-    def _routine(self) -> EditRoutine:
-        inputs = self._measure._inputs(self._items[:1], self._items[1:], paired=True)
-        return self._measure._routine(inputs)
-
 
 class ByCallbacks(Comparison):
     """Each callback is asked once a node or pair. Nodes with one key, not None, rename alike."""
@@ -103,36 +90,38 @@ class ByCallbacks(Comparison):
         (rows, first), (columns, second) = _distinct(a.nodes, key), _distinct(b.nodes, key)
         table, self.kinds = ask_pairs(rename, first, second)
         self.kinds.update(map(type, answers))
-        n, m = len(a.nodes), len(b.nodes)
-        remove = check_costs("delete", answers[:n], a.nodes)
-        add = check_costs("insert", answers[n:], b.nodes)
-        total = float(remove.sum() + add.sum())
+        n = len(a.nodes)
+        indels = [
+            *_checked("delete", answers[:n], a.nodes),
+            *_checked("insert", answers[n:], b.nodes),
+        ]
         if not table.min(initial=0) >= 0:
             table[(table < 0) & (table >= -ROUNDING)] = 0
-            check_costs("rename", np.where(table == math.inf, 0, table), first, second)
-        if (most := float(table.max(initial=0))) > 2 * total + 1:  # infinity forbids a rename
-            np.minimum(table, most := 2 * total + 1, out=table)
+            for i, j in np.argwhere(~(table >= 0))[:1]:
+                _checked("rename", [table[i, j]], [(first[i], second[j])])
+        if table.max(initial=0) > (most := 2 * sum(indels) + 1):  # infinity forbids a rename
+            np.minimum(table, most, out=table)
 
-        # Each node is a label of its own.
-        labels = np.arange(n + m, dtype=np.int32)
-        self._inputs = Inputs(_one_item(labels[:n], a.sizes), _one_item(labels[n:], b.sizes), True)
-        each: Floats = np.concatenate([remove, add])
-        places = np.array([row * len(second) for row in rows] + columns, np.int64)
-        self._costs = Costs(
-            remove=each,
-            insert=each,
-            rename=Table(table.reshape(-1), places, places, labels[:n], labels[n:]),
-            whole=self.whole and total < 2**50,
-            rename_range=(0, most),
-        )
+        def renames(old: list[_Label], new: list[_Label]) -> Floats:
+            part: Floats = table.take([row for row, _ in old], 0)
+            return part.take([column for column, _ in new], 1)
 
-    def _routine(self) -> EditRoutine:
-        return EditRoutine(self._inputs, self._costs)
+        labels = list(zip(rows + columns, indels, strict=True))
+        self._items = from_postorder(labels[:n], a.sizes), from_postorder(labels[n:], b.sizes)
+        self._measure = EditDistance(_indel, _indel, Vectorized(renames))
 
 
-def _one_item(labels: Int32s, sizes: list[int]) -> Shapes:
-    offsets = np.array([0, len(sizes)], np.int64)
-    return Shapes(Flat((), labels, np.array(sizes, np.int32), offsets, None))
+_Label = tuple[int, float]  # a node's row or column in the table, and its own cost
+_indel = itemgetter(1)
+
+
+def _checked(name: str, answers: list[Any], nodes: list[Any]) -> list[float]:
+    """Costs as floats. The engine would refuse the same ones, but could not name the node."""
+    costs = np.asarray(answers, np.float64)
+    for k in np.flatnonzero(~((costs >= 0) & (costs < math.inf)))[:1]:
+        call = f"{name}({nodes[k]!r})"
+        raise ValueError(f"a cost must be finite and not negative, but {call} is {answers[k]}")
+    return list(costs.tolist())
 
 
 def _distinct(

@@ -11,11 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from .._core.arrays import Floats
-from ..corpus import Corpus
-from ..edit import EditDistance
-from ..pairwise import cdist
-from ..tree import Forest, Tree, from_postorder
+from .. import Corpus, EditDistance, Forest, Tree, cdist
+from .._util.arrays import Floats
+from ..backend import from_postorder
 from .alignment import Alignment, Tuple
 from .comparison import ROUNDING, ByCallbacks, ByLabels, Comparison, Cost, Walked
 

@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._core.arrays import Floats
-from ..edit import EditDistance, Vectorized
-from ..extras import require
-from ..pairwise import paired
-from ..tree import Forest, Tree, from_postorder
+from .. import EditDistance, Forest, Tree, Vectorized, paired
+from .._util.arrays import Floats
+from .._util.extras import require
+from ..backend import from_postorder
 from .comparison import Walked
 
 etree = require("lxml.etree", "teds")

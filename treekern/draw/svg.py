@@ -4,14 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from html import escape
-from typing import TYPE_CHECKING
 
-from ..tree import Forest, Tree
 from .layout import plain, width
-from .text import marks
-
-if TYPE_CHECKING:
-    from ..script import EditScript
+from .marks import Marked, Node
 
 MOST_NODES = 2_000  # that a notebook draws unasked
 
@@ -24,25 +19,24 @@ _STYLES = {  # (fill, outline, the sign that shows the kind without colour)
 }
 
 
-def tree_svg(item: Tree | Forest) -> str:
-    shapes, right, bottom = _draw(item, [None] * len(item), _GAP)
+def tree_svg(roots: Sequence[Node]) -> str:
+    shapes, right, bottom = _draw(roots, [None] * sum(map(len, roots)), _GAP)
     return _document(shapes, right, bottom)
 
 
-def script_svg(script: EditScript) -> str:
-    a_kinds, b_kinds = marks(script)
-    first, middle, a_bottom = _draw(script.a.item, a_kinds, _GAP)
-    second, right, b_bottom = _draw(script.b.item, b_kinds, middle + 40)
-    bottom, key = max(a_bottom, b_bottom), f"cost {script.cost:g}: − delete, + insert, ~ rename"
+def script_svg(a: Marked, b: Marked, cost: float) -> str:
+    first, middle, a_bottom = _draw(*a, _GAP)
+    second, right, b_bottom = _draw(*b, middle + 40)
+    bottom, key = max(a_bottom, b_bottom), f"cost {cost:g}: − delete, + insert, ~ rename"
     notes = [_text(middle + 16, _GAP + _BOX / 2, "→"), _text(_GAP, bottom + 8, key, "start")]
     return _document(first + second + notes, max(right, len(key) * _LETTER + 20), bottom + 24)
 
 
 def _draw(
-    item: Tree | Forest, kinds: Sequence[str | None], left: float
+    roots: Sequence[Node], kinds: Sequence[str | None], left: float
 ) -> tuple[list[str], float, float]:
     """(the shapes, their right edge, their bottom edge). Each subtree has a column of its own."""
-    nodes = list(item.preorder())
+    nodes = [node for root in roots for node in root.preorder()]
     labels = [plain(str(node.label)) for node in nodes]
     boxes = [width(label) * _LETTER + 14 for label in labels]
     spans, below = [0.0] * len(nodes), [0.0] * len(nodes)

@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
 
-from ..tree import Forest, Tree
 from .layout import plain, width
-
-if TYPE_CHECKING:
-    from ..script import EditScript
+from .marks import Marked, Node
 
 _MARKS = {"delete": ("-", 31), "insert": ("+", 32), "rename": ("~", 33)}  # with a terminal's colour
 _DEEPEST = 40  # levels drawn; below that the depth is written out
 
 
-def outline(item: Tree | Forest) -> Iterator[str]:
+def outline(roots: Sequence[Node]) -> Iterator[str]:
     """One line for each node, in preorder."""
-    pending = [(root, "", "", 0) for root in reversed(item._roots)]
+    pending = [(root, "", "", 0) for root in reversed(roots)]
     while pending:
         node, lead, indent, depth = pending.pop()
         yield lead + plain(str(node.label))
@@ -29,20 +25,9 @@ def outline(item: Tree | Forest) -> Iterator[str]:
                 pending.append((child, indent + branch, indent + rail, depth + 1))
 
 
-def marks(script: EditScript) -> tuple[list[str | None], list[str | None]]:
-    """The kind of operation on each node of A and of B, in preorder."""
-    sources = {op.source: op.kind for op in script.operations}
-    targets = {op.target: op.kind for op in script.operations}
-    a, b = script.a, script.b
-    return (
-        [sources.get(a.numbers[node]) for node in a.preorder],
-        [targets.get(b.numbers[node]) for node in b.preorder],
-    )
-
-
-def side_by_side(script: EditScript, colour: bool = False) -> str:
-    (a_kinds, b_kinds), rows = marks(script), []
-    left, right = list(outline(script.a.item)), list(outline(script.b.item))
+def side_by_side(a: Marked, b: Marked, colour: bool = False) -> str:
+    a_kinds, b_kinds, rows = a.kinds, b.kinds, []
+    left, right = list(outline(a.roots)), list(outline(b.roots))
     column, i, j = max(map(width, left), default=0), 0, 0
     while i < len(left) or j < len(right):  # a mapping keeps the preorder
         if i < len(left) and a_kinds[i] == "delete":

@@ -16,7 +16,7 @@ _LEAST_SIDE = 64
 _SIDE_WORK = 3e5  # subforests on a side, which makes a block of edit distances last some seconds
 
 Block = tuple[slice, slice]
-Values = tuple[NDArray[Any], NDArray[Any] | None]  # a block's, and its mirror's if unlike
+Values = tuple[NDArray[Any], NDArray[Any] | None]  # a block's, and the block's across the diagonal
 Export = Callable[[NDArray[Any]], None]  # writes a finished result in a format other than .npy
 
 
@@ -47,8 +47,8 @@ class Layout:
         )
         if self.kind == "paired":
             return [(part, part) for part in rows]
-        whole = self.kind == "rectangle"
-        return [(r, c) for r in rows for c in columns if whole or r.start <= c.start]
+        every = self.kind == "rectangle"
+        return [(r, c) for r in rows for c in columns if every or r.start <= c.start]
 
     def n_pairs(self, block: Block) -> int:
         height, width = (int(part.stop - part.start) for part in block)
@@ -58,11 +58,11 @@ class Layout:
         return height * (height + 1) // 2 if diagonal else height * width
 
     def runs(
-        self, block: Block, values: NDArray[Any], mirror: NDArray[Any] | None
+        self, block: Block, values: NDArray[Any], across: NDArray[Any] | None
     ) -> Iterator[tuple[int, NDArray[Any]]]:
         """Where each contiguous part of a block goes in the flat result.
 
-        ``mirror`` is the block across the diagonal, if that is not the transpose.
+        ``across`` is the block across the diagonal, if that is not the transpose.
         """
         rows, columns = block
         if self.kind == "paired" or (self.kind != "condensed" and values.shape[1] == self.m):
@@ -74,7 +74,7 @@ class Layout:
             elif (j := max(i + 1, columns.start)) < columns.stop:
                 yield i * (2 * self.n - i - 3) // 2 + j - 1, row[j - columns.start :]
         if self.kind == "square" and rows != columns:
-            mirror = values.T if mirror is None else mirror
-            for at in range(0, len(mirror), 64):  # a few rows at a time transpose in the cache
-                for j, row in enumerate(np.ascontiguousarray(mirror[at : at + 64]), at):
+            across = values.T if across is None else across
+            for at in range(0, len(across), 64):  # a few rows at a time transpose in the cache
+                for j, row in enumerate(np.ascontiguousarray(across[at : at + 64]), at):
                     yield (columns.start + j) * self.m + rows.start, row

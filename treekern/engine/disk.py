@@ -20,9 +20,10 @@ from contextlib import contextmanager, suppress
 from typing import Any, BinaryIO
 
 import numpy as np
+import portalocker
 from numpy.typing import NDArray
 
-from ..io.whole import clean_termination, keep_mode
+from .._util.atomic import clean_termination, keep_mode
 from .blocks import Block, Export, Layout, Values
 from .run import Progress, Report, reporter
 
@@ -89,8 +90,8 @@ def _fill(draft: _Draft, blocks: list[Block], produce: Produce, progress: Progre
         report(before, total)
         remaining = blocks[draft.done :]
         results = produce(remaining, lambda done, _: report(min(before + done, total), total))
-        for block, (values, mirror) in zip(remaining, results, strict=True):
-            for place, run in draft.layout.runs(block, values, mirror):
+        for block, (values, across) in zip(remaining, results, strict=True):
+            for place, run in draft.layout.runs(block, values, across):
                 draft.write(
                     len(draft.header) + place * run.itemsize, run.reshape(-1).view(np.uint8)
                 )
@@ -187,16 +188,11 @@ def _locked(name: str) -> Iterator[BinaryIO]:
     flags = os.O_RDWR | os.O_CREAT | getattr(os, "O_BINARY", 0) | getattr(os, "O_NOFOLLOW", 0)
     with open(os.open(name, flags, 0o666), "r+b", buffering=0) as file:
         try:
-            if sys.platform == "win32":
-                import msvcrt
-
-                msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-            else:
-                import fcntl
-
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            portalocker.lock(
+                file, portalocker.LockFlags.EXCLUSIVE | portalocker.LockFlags.NON_BLOCKING
+            )
             alone = os.path.samestat(os.fstat(file.fileno()), os.stat(name))  # not just finished
-        except (BlockingIOError, PermissionError, FileNotFoundError):
+        except (portalocker.AlreadyLocked, FileNotFoundError):
             alone = False
         if not alone:
             raise OSError(errno.EBUSY, "another run is writing this file")

@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from .measure import Measure
+
 
 class _Opaque(Exception):
     """A callable: nothing shows whether it is the same as before."""
@@ -30,7 +32,7 @@ def _pieces(value: Any, vouched: bool) -> Iterator[Any]:
     if callable(value) and not isinstance(value, type) and not _is_ours(type(value)):
         if not vouched:
             raise _Opaque
-        if not any(map(_is_ours, type(value).__mro__)):  # a kernel's subclass still has parameters
+        if not is_dataclass(value):  # a user's kernel still has parameters
             return
     yield type(value).__name__.encode()
     if isinstance(value, np.ndarray):
@@ -49,9 +51,9 @@ def _pieces(value: Any, vouched: bool) -> Iterator[Any]:
             yield from _pieces(item, vouched)
     elif is_dataclass(value) and not isinstance(value, type):
         yield from _pieces([getattr(value, field.name) for field in fields(value)], vouched)
-    else:
+    elif not isinstance(value, Measure):  # whose repr may hold an address
         yield repr(value).encode(errors="backslashreplace")
 
 
 def _is_ours(kind: type) -> bool:
-    return kind.__module__.startswith("treekern.") and is_dataclass(kind)
+    return kind.__module__.partition(".")[0] == "treekern"

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+import math
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from .._core.arrays import Floats, Int32s, Int64s
-from .._core.items import Items
-from ..corpus import Flat
+from .._util.arrays import Floats, Int32s, Int64s
+from ..tree.flat import Flat
+from ..tree.items import Items
 
 
 class Collection:
@@ -19,6 +20,13 @@ class Collection:
 
     def __init__(self, flat: Flat) -> None:
         self.flat, self.items = flat, Items(flat)
+        # In an index: whatever the measure keeps from one query to the next
+        self.kept: dict[Hashable, Any] | None = None
+
+    def prepare(self) -> None:
+        """Do now what every query would need."""
+        self.kept = {}
+        self.label_ids  # noqa: B018
 
     def __len__(self) -> int:
         return len(self.flat.offsets) - 1
@@ -38,10 +46,7 @@ class Collection:
 
     @cached_property
     def used_labels(self) -> Int32s:
-        return np.flatnonzero(np.bincount(self.flat.labels)).astype(np.int32)
-
-    def labels_of(self, items: Int64s) -> Int32s:
-        return np.unique(self.flat.labels[self.flat.nodes_of(items)])
+        return self.items.labels_of()
 
     def with_same_ids(self, other: Flat) -> Flat:
         """Other items, with the label ids of these. Labels that are new get the next ids."""
@@ -72,12 +77,40 @@ class _Extended(Sequence[Hashable]):
         return chain(self._first, self._second)
 
 
+class Labels(Protocol):
+    """What a measure is told of a job, to work out its costs or weights."""
+
+    @property
+    def vocabulary(self) -> Sequence[Any]: ...
+    @property
+    def row_labels(self) -> Int32s:
+        """The ids that occur in the rows, in ascending order."""
+
+    @property
+    def column_labels(self) -> Int32s: ...
+    @property
+    def node_pairs(self) -> float:
+        """How many meet in a paired job. In a matrix it is infinite, as every two labels meet."""
+
+    @property
+    def most_nodes(self) -> int:
+        """No item has more."""
+
+    @property
+    def kept(self) -> dict[Hashable, Any] | None:
+        """See ``Collection.kept``. The labels that it was filled for keep their ids."""
+
+    def labels_by_item(self) -> Iterable[Int32s]:
+        """Sets of labels, such that each item's are all in one."""
+
+
 class Inputs(NamedTuple):
     """The rows have the columns' label ids, and are the very same object in a square job."""
 
     rows: Any  # Collections, of the measure's own class
     columns: Any
     paired: bool = False  # only row k meets column k
+    upper: bool = False  # only the pairs of a square with i < j are wanted
 
     @property
     def square(self) -> bool:
@@ -87,3 +120,39 @@ class Inputs(NamedTuple):
     def vocabulary(self) -> Sequence[Any]:
         vocabulary: Sequence[Any] = self.rows.flat.vocabulary
         return vocabulary
+
+    @property
+    def row_labels(self) -> Int32s:
+        labels: Int32s = self.rows.used_labels
+        return labels
+
+    @property
+    def column_labels(self) -> Int32s:
+        labels: Int32s = self.columns.used_labels
+        return labels
+
+    @property
+    def node_pairs(self) -> float:
+        return (
+            float(np.sum(1.0 * self.rows.sizes * self.columns.sizes)) if self.paired else math.inf
+        )
+
+    @property
+    def most_nodes(self) -> int:
+        return max(int(side.sizes.max(initial=0)) for side in self._collections)
+
+    @property
+    def kept(self) -> dict[Hashable, Any] | None:
+        kept: dict[Hashable, Any] | None = self.columns.kept
+        return kept
+
+    def labels_by_item(self) -> Iterator[Int32s]:
+        for side in self._collections:
+            if len(side.used_labels) ** 2 <= np.sum(side.sizes**2.0):
+                yield side.used_labels
+            else:
+                yield from map(np.unique, np.split(side.flat.labels, side.flat.offsets[1:-1]))
+
+    @property
+    def _collections(self) -> list[Collection]:
+        return [self.rows] if self.square else [self.rows, self.columns]

@@ -12,17 +12,20 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from .._core.arrays import Int64s
-from .._core.edit_tiles import MappingWorker
-from .._core.memory import allocate
-from .._core.sinks import ArraySink
-from .._core.tiles import Shape
+from .._util.arrays import Int64s
+from .._util.memory import allocate
+from .._util.version import VERSION
+from ..corpus import Corpus
+from ..tree.items import Items
 from .blocks import Block, Export, Layout, Values, block_side
-from .cpu import check_workers, instruction_set
-from .edit import EditRoutine
-from .inputs import Inputs
-from .plan import AsymmetricError, Plan, Routine
+from .inputs import Collection, Inputs
+from .measure import EngineMeasure
+from .plan import AsymmetricError, Planner
 from .run import Progress, Report, continued, reporter, run
+from .sinks import ArraySink
+from .small import score_all
+from .threads import check_workers
+from .tiles import Shape, Sink
 
 Result = TypeVar("Result")
 Out: TypeAlias = NDArray[Any] | str | os.PathLike[str] | None
@@ -63,13 +66,9 @@ class Options:
         _supported(out.dtype)
         return out
 
-    def ready(self, routine: Routine) -> Routine:
-        routine.prepare(self.run_unkept)
-        return routine
-
-    def run_unkept(self, plan: Plan) -> None:
-        """Run a paired plan whose workers keep the results themselves."""
-        run(plan, _paired_sink(plan, np.empty(plan.n_pairs)), self.workers)
+    def prepared(self, planner: Planner) -> Planner:
+        planner.prepare(lambda plan: run(plan, Sink(), self.workers))
+        return planner
 
 
 def _supported(dtype: np.dtype[Any]) -> np.dtype[Any]:
@@ -78,103 +77,135 @@ def _supported(dtype: np.dtype[Any]) -> np.dtype[Any]:
     return dtype
 
 
-def layout_of(inputs: Inputs, condensed: bool = False) -> Layout:
+def layout_of(inputs: Inputs) -> Layout:
     n, m = len(inputs.rows), len(inputs.columns)
-    if inputs.paired or condensed:
+    if inputs.paired or inputs.upper:
         return Layout("paired" if inputs.paired else "condensed", n, m, 0)
     return Layout("square" if inputs.square else "rectangle", n, m, 0)
 
 
-def compute(
-    what: object,
-    inputs: Inputs,
-    make_routine: Callable[[], Routine],
+def matrix(
+    measure: EngineMeasure,
+    rows: Corpus,
+    columns: Corpus | Collection,
     options: Options,
+    *,
+    paired: bool = False,
     condensed: bool = False,
 ) -> NDArray[Any]:
-    """``what`` is the measure, with whatever else beside the inputs decides the result."""
-    layout = layout_of(inputs, condensed)
+    """The one way in for a measure's matrices, of any size."""
+    n, m = len(rows), len(columns)
+    if paired and n != m:
+        raise ValueError(f"pairing needs collections of one length, not {n} and {m}")
+    if not isinstance(options.out, str | os.PathLike):
+        first, flat = (
+            Items(rows._flat),
+            columns._flat if isinstance(columns, Corpus) else columns.flat,
+        )
+        second = first if flat is rows._flat else Items(flat)
+        if (values := score_all(measure, first, second, paired, condensed)) is not None:
+            return _deliver(values if paired or condensed else values.reshape(n, m), options)
+    inputs = measure._inputs(rows, columns, paired=paired)._replace(upper=condensed)
+    return compute(measure, inputs, lambda: options.prepared(measure._planner(inputs)), options)
+
+
+def _deliver(values: NDArray[Any], options: Options) -> NDArray[Any]:
+    """A small job's result, as the options want it."""
+    if options.out is not None or options.dtype is not None:
+        out, places = options.array(*values.shape), np.arange(values.size)
+        ArraySink(out, places, places).fill(values.reshape(-1))
+        values = out
+    if options.progress:
+        with reporter(options.progress) as report:
+            report(values.size, values.size)
+    return values
+
+
+def compute(
+    measure: EngineMeasure,
+    inputs: Inputs,
+    make_planner: Callable[[], Planner],
+    options: Options,
+    details: object = None,
+) -> NDArray[Any]:
+    """``details`` is whatever else, beside the measure and the inputs, decides the result."""
+    layout = layout_of(inputs)
     if isinstance(options.out, str | os.PathLike):
-        routine = cache(make_routine)  # after the checks on the file, which are quick
+        planner = cache(make_planner)  # after the checks on the file, which are quick
 
         def produce(layout: Layout, blocks: list[Block], report: Report) -> Iterator[Values]:
             own = Options(options.workers, options.dtype, progress=report)
-            return (compute_block(routine(), layout.kind, block, own) for block in blocks)
+            return (compute_block(planner(), layout.kind, block, own) for block in blocks)
 
-        return to_file(
-            what,
-            inputs,
-            replace(layout, side=block_side(inputs.rows, inputs.columns)),
-            produce,
-            options,
-        )
+        layout = replace(layout, side=block_side(inputs.rows, inputs.columns))
+        return to_file(measure, inputs, layout, produce, options, details)
 
     out, rows, columns = options.array(*layout.shape), np.arange(layout.n), np.arange(layout.m)
-    fill = partial(_fill, make_routine(), rows, columns, out, options)
+    fill = partial(_fill, make_planner(), rows, columns, out, options)
     if layout.kind in ("paired", "condensed"):
         return fill(Shape.PAIRED if inputs.paired else Shape.TRIANGLE)
     return by_symmetry(inputs.square, fill)
 
 
 def to_file(
-    what: object,
+    measure: EngineMeasure,
     inputs: Inputs,
     layout: Layout,
     produce: Callable[[Layout, list[Block], Report], Iterator[Values]],
     options: Options,
+    details: object = None,
 ) -> NDArray[Any]:
-    from .. import __version__
     from .disk import stream
     from .fingerprint import fingerprint
 
     dtype = options.number_type
-    path = instruction_set() if dtype.kind == "f" else None  # which decides floats' last bits
+    rounding = measure._rounding() if dtype.kind == "f" else None
     trees = [(tuple(side.flat.vocabulary), *side.flat[1:]) for side in inputs[:2]]
-    job = fingerprint((what, trees, layout, dtype.str, path, __version__), options.resume_key)
-    out = os.fspath(options.out)  # type: ignore[arg-type]
+    parts = measure, details, trees, layout, dtype.str, rounding, VERSION
+    job, out = fingerprint(parts, options.resume_key), os.fspath(options.out)  # type: ignore[arg-type]
     return stream(
         out, layout, dtype, job, partial(produce, layout), options.progress, options.export
     )
 
 
-def compute_block(routine: Routine, kind: str, block: Block, options: Options) -> Values:
+def compute_block(planner: Planner, kind: str, block: Block, options: Options) -> Values:
     rows, columns = (np.arange(part.start, part.stop) for part in block)
     if kind == "paired":
-        return _fill(routine, rows, columns, options.array(len(rows)), options, Shape.PAIRED), None
+        return _fill(planner, rows, columns, options.array(len(rows)), options, Shape.PAIRED), None
     out = options.array(len(rows), len(columns))
-    fill = partial(_fill, routine, rows, columns, out, options)
+    fill = partial(_fill, planner, rows, columns, out, options)
     diagonal = block[0] == block[1]
     if kind != "rectangle":
         try:
-            return fill(Shape.TRIANGLE if diagonal else Shape.RECTANGLE, mirrored=True), None
+            return fill(Shape.TRIANGLE if diagonal else Shape.RECTANGLE, symmetric=True), None
         except AsymmetricError:
             if kind == "condensed":
                 raise
     fill(Shape.RECTANGLE)
     if kind == "rectangle" or diagonal:
         return out, None
-    mirror = options.array(len(columns), len(rows))
-    return out, _fill(routine, columns, rows, mirror, options, Shape.RECTANGLE)
+    across = options.array(len(columns), len(rows))
+    return out, _fill(planner, columns, rows, across, options, Shape.RECTANGLE)
 
 
 def _fill(
-    routine: Routine,
+    planner: Planner,
     rows: Int64s,
     columns: Int64s,
     out: NDArray[Any],
     options: Options,
     shape: Shape,
-    mirrored: bool = False,
+    symmetric: bool = False,
 ) -> NDArray[Any]:
     if shape != Shape.RECTANGLE:
-        plan = routine.plan(rows, columns, shape, mirrored)
+        plan = planner.plan(rows, columns, shape, symmetric)
         sink = ArraySink(out, plan.row_order, plan.column_order, len(rows))
         run(plan, sink, options.workers, options.progress)
         return out
     done, total = 0, len(rows) * len(columns)
     with reporter(options.progress) as report:
-        for part in routine.split(rows, columns):
-            plan = routine.plan(rows, columns[part], shape, mirrored)
+        for part in planner.split(rows, columns):
+            plan = planner.plan(rows, columns[part], shape, symmetric)
             if plan.transposed:
                 sink = ArraySink(out, part[plan.row_order], plan.column_order * len(columns))
             else:
@@ -189,30 +220,3 @@ def by_symmetry(square: bool, job: Callable[[Shape], Result]) -> Result:
         with suppress(AsymmetricError):
             return job(Shape.TRIANGLE)
     return job(Shape.RECTANGLE)
-
-
-def _paired_sink(plan: Plan, out: NDArray[Any]) -> ArraySink:
-    return ArraySink(out, plan.row_order, plan.column_order)
-
-
-def one_pair(routine: EditRoutine, cutoff: float, options: Options) -> float:
-    """The distance; or, if that is above the cutoff, any value that is."""
-    routine.cutoff = cutoff
-    plan, out = routine.plan_pairs(np.arange(1), np.arange(1))[0], np.empty(1)
-    run(plan, _paired_sink(plan, out), options.workers)
-    return float(out[0])
-
-
-def map_nodes(
-    routine: EditRoutine, textbook: bool = False
-) -> tuple[list[int], list[float], list[float]]:
-    """For one pair, in postorder: each old node's partner or -1, its cost, and each new node's.
-
-    ``textbook`` breaks ties as plain Zhang-Shasha does, and not in favour of keeping nodes.
-    """
-    plan, job = routine.plan_pairs(np.arange(1), np.arange(1))
-    n, m = routine.rows.sizes[0], routine.columns.sizes[0]
-    partners, old, new = np.empty(n, np.int32), np.empty(n), np.empty(m)
-    worker = partial(MappingWorker, job, partners, old, new, textbook)
-    Options().run_unkept(replace(plan, new_worker=worker))
-    return partners.tolist(), (old / job.costs.unit).tolist(), (new / job.costs.unit).tolist()

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.arrays import Int64s
-from .._core.tiles import Shape, Worker
+from .._util.arrays import Int64s
+from .tiles import Shape, Worker
 
 
 @dataclass(frozen=True)
@@ -21,11 +21,11 @@ class Plan:
     row_order: Int64s  # for each row of the tiles, its place in the list that was planned
     column_order: Int64s
     row_cuts: Int64s  # where each strip of rows starts; then the end
-    column_cuts: Int64s  # the same for bands of columns
+    column_cuts: Int64s  # the same for panels of columns
     new_worker: Callable[[], Worker]
     cells: float  # an upper estimate of the work, in steps of a few nanoseconds
     transposed: bool = False  # the tiles' rows come from the list of columns
-    bands: Int64s | None = None  # per strip, the first band to run and the end; by default all
+    panels: Int64s | None = None  # per strip, the first panel to run and the end; by default all
     backwards: bool = True  # large trees are last: starting there leaves small tiles to finish with
 
     @property
@@ -37,29 +37,31 @@ class Plan:
 
     @property
     def n_tiles(self) -> int:
-        bands = 1 if self.shape == Shape.PAIRED else len(self.column_cuts) - 1
-        return (len(self.row_cuts) - 1) * bands
+        panels = 1 if self.shape == Shape.PAIRED else len(self.column_cuts) - 1
+        return (len(self.row_cuts) - 1) * panels
 
 
 class AsymmetricError(ValueError):
     """A triangle was asked of a measure whose values depend on the order of the pair."""
 
 
-class Routine(Protocol):
+class Planner:
     """A measure, made ready for the inputs of one job."""
 
-    def prepare(self, run: Callable[[Plan], None]) -> None:
+    def prepare(self, run: Callable[[Plan], object]) -> None:
         """Run any jobs that must come before the first ``plan``."""
 
     def split(self, rows: Int64s, columns: Int64s) -> list[Int64s]:
         """The places in ``columns`` of each part of a rectangle that is best planned by itself."""
+        return [np.arange(len(columns))]
 
-    def plan(self, rows: Int64s, columns: Int64s, shape: Shape, mirrored: bool = False) -> Plan:
+    def plan(self, rows: Int64s, columns: Int64s, shape: Shape, symmetric: bool = False) -> Plan:
         """Plan a job on some of the inputs' rows and columns.
 
-        For a triangle, or a rectangle that is to be ``mirrored``, this or a tile may raise
-        ``AsymmetricError``.
+        In a triangle, and in a ``symmetric`` rectangle, each value stands for the reverse pair too.
+        Then this or a tile may raise ``AsymmetricError``.
         """
+        raise NotImplementedError
 
 
 def cut(

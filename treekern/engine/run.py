@@ -7,9 +7,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from .._core.tiles import Sink, TileLoop
-from .cpu import thread_count
 from .plan import Plan
+from .threads import thread_count
+from .tiles import Sink, TileLoop
 
 Report: TypeAlias = Callable[[int, int], object]  # (pairs done, pairs in all)
 Progress: TypeAlias = bool | Report
@@ -20,24 +20,30 @@ _POLL_SECONDS = 0.1
 
 def run(plan: Plan, sink: Sink, workers: int | None = None, progress: Progress = False) -> int:
     """Returns the number of pairs in the tiles that were run."""
-    small = plan.cells < _SMALL_JOB
+    small = plan.cells <= _SMALL_JOB
     n_threads = 1 if small else thread_count(workers)
     # With a single tile, the threads share its large pairs instead.
     n_workers = max(1, min(n_threads, plan.n_tiles))
     team = [plan.new_worker() for _ in range(n_workers)]
-    bands = plan.bands
-    if bands is None:
-        bands = np.zeros((len(plan.row_cuts) - 1, 2), np.int64)
-        bands[:, 1] = len(plan.column_cuts)
+    panels = plan.panels
+    if panels is None:
+        panels = np.zeros((len(plan.row_cuts) - 1, 2), np.int64)
+        panels[:, 1] = len(plan.column_cuts)
     inner_threads = n_threads if n_workers == 1 else 1
-    tiles = plan.shape, plan.row_cuts, plan.column_cuts, bands
+    tiles = plan.shape, plan.row_cuts, plan.column_cuts, panels
     loop = TileLoop(*tiles, team, inner_threads, sink, plan.backwards)
     with reporter(progress) as report:
+
+        def poll() -> None:
+            report(loop.done, plan.n_pairs)
+
         if small:
-            loop.run()
+            loop.run(poll if progress else None)
         else:
-            _run_aside(loop, lambda: report(loop.done, plan.n_pairs))
-        report(loop.done, plan.n_pairs)
+            _run_aside(loop, poll)
+        poll()
+    for worker in team:
+        worker.finish()
     return loop.done
 
 

@@ -6,9 +6,9 @@ import os
 from collections.abc import Sequence
 from contextlib import suppress
 
-from .._core.brackets import is_plain
 from ..corpus import Corpus
 from ..tree import Forest, Tree, from_brackets
+from ..tree.brackets import is_plain
 from .formats import from_file, from_string, given
 from .text import FormatError
 

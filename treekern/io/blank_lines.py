@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..alignment import Gaps
+from .._util.gaps import Gaps
 from .text import Text
 
 _BLANK = re.compile(r"\n[^\S\n]*\n|\nEOS[ \t]*\nEOS")

@@ -6,11 +6,12 @@ import csv
 import re
 from collections.abc import Iterator
 
-from .._core.brackets import BracketError, is_plain, scan_curly, scan_penn
-from .._core.flat import Builder
-from ..corpus import Corpus, Flat
-from ..lookalikes import lookalike
+from ..corpus import Corpus
 from ..tree import Forest, Tree, from_brackets
+from ..tree.brackets import BracketError, is_plain, scan_curly, scan_penn
+from ..tree.builder import Builder
+from ..tree.flat import Flat
+from ..tree.lookalikes import lookalike
 from .blank_lines import find_gaps
 from .fit import Fit
 from .table import row_at, unreadable

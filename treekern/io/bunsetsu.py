@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from .._util.public import public
 from .dependencies import find_dependents
 
 # Parts of speech as IPAdic, UniDic and JUMAN name them.
@@ -19,6 +20,7 @@ _LIGHT_VERBS = frozenset({"する", "為る", "できる", "出来る"})
 _CONJUGATED_FORM = re.compile("形|接続|語幹|縮約|命令")
 
 
+@public("treekern.ja")
 class Morpheme(NamedTuple):
     """A word with IPAdic's columns. ``*`` marks an empty one."""
 
@@ -65,6 +67,7 @@ def _has_juman_columns(columns: Sequence[str]) -> bool:
     return columns[3] != "*" or not _CONJUGATED_FORM.search(columns[5])
 
 
+@public("treekern.ja")
 class Chunk(NamedTuple):
     """A bunsetsu: content words and the function words after them."""
 
@@ -86,6 +89,7 @@ class Chunk(NamedTuple):
         return self.morphemes[self.function_index]
 
 
+@public("treekern.ja")
 @dataclass(frozen=True, slots=True)
 class Sentence:
     """One input text. If it holds several sentences, several chunks are roots."""

@@ -7,11 +7,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from .._core.brackets import MAX_LABEL
-from .._core.flat import Builder
-from ..corpus import Corpus, Flat
-from ..measure import check_choice
-from ._conllu import Scanner, cells_of
+from .._util.checks import check_choice
+from ..corpus import Corpus
+from ..tree.brackets import MAX_LABEL
+from ..tree.builder import Builder
+from ..tree.flat import Flat
+from .conllu_scanner import Scanner, cells_of
 from .dependencies import HeadError, find_dependents
 from .text import FormatError, Text
 

@@ -4,7 +4,7 @@ from bisect import bisect
 from collections.abc import Callable, Sequence
 
 from ..tree import Tree
-from ._heads import HeadError, by_depth, postorder
+from .heads import HeadError, by_depth, postorder
 
 __all__ = ["HeadError", "find_dependents", "from_heads", "postorder"]
 

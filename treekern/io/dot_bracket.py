@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from .._core.flat import Builder
-from ..corpus import Corpus, Flat
-from ._dot_bracket import add_structure
+from ..corpus import Corpus
+from ..tree.builder import Builder
+from ..tree.flat import Flat
+from .dot_bracket_scanner import add_structure
 from .text import Text
 
 _SAMPLE = 1 << 16

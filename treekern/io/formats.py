@@ -11,15 +11,15 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from .. import convert
 from ..corpus import Corpus
-from ..lookalikes import lookalike
 from ..tree import Forest, Tree
+from ..tree.lookalikes import lookalike
 from . import (
     brackets,
     bunsetsu_conllu,
     cabocha,
     conllu,
+    convert,
     dot_bracket,
     json,
     knp,

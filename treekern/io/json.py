@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from .. import convert
 from ..corpus import Corpus
-from ..lookalikes import starts_as_json
 from ..tree import Tree
+from ..tree.lookalikes import starts_as_json
+from . import convert
 from .brackets import first_character
 from .fit import Fit
 from .text import Text

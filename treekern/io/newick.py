@@ -3,10 +3,11 @@
 import re
 from dataclasses import replace
 
-from .._core.brackets import MAX_DEPTH
-from .._core.flat import Builder
-from ..corpus import Corpus, Flat
-from ._newick import Scanner
+from ..corpus import Corpus
+from ..tree.brackets import MAX_DEPTH
+from ..tree.builder import Builder
+from ..tree.flat import Flat
+from .newick_scanner import Scanner
 from .text import FormatError, Text
 
 SUFFIXES = (".nwk", ".newick", ".nw", ".nhx")

@@ -2,9 +2,10 @@
 
 import re
 
-from .._core.flat import Builder
-from ..corpus import Corpus, Flat
-from ._newick import Scanner
+from ..corpus import Corpus
+from ..tree.builder import Builder
+from ..tree.flat import Flat
+from .newick_scanner import Scanner
 from .text import Text
 
 _START = re.compile(r"\s*(?:#nexus\b|begin\s+(?:trees|taxa)\s*;)", re.IGNORECASE)

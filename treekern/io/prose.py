@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ..lookalikes import Lookalike, lookalike
+from ..tree.lookalikes import Lookalike, lookalike
 from .fit import Fit
 from .headers import SENTENCE_END, Row
 from .table import read_columns

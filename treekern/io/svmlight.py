@@ -10,9 +10,10 @@ from __future__ import annotations
 
 import re
 
-from .._core.brackets import BracketError, scan_penn
-from .._core.flat import Builder
-from ..corpus import Corpus, Flat
+from ..corpus import Corpus
+from ..tree.brackets import BracketError, scan_penn
+from ..tree.builder import Builder
+from ..tree.flat import Flat
 from .fit import Fit
 from .text import Text
 

@@ -10,6 +10,8 @@ import sys
 from dataclasses import dataclass
 from typing import Any
 
+from .._util.public import public
+
 MAX_BYTES = 1 << 32
 _GZIP = b"\x1f\x8b"
 # Past this size, a gzip file may unpack to only so many times its own.
@@ -28,6 +30,7 @@ _ASCII = re.compile(rb"(?:[\0-\x1a\x1c-\x7f]+|\x1b(?!\$))*")  # ESC $ opens ISO-
 _LEAD_IN, _SAMPLE = 200, 16_000  # bytes
 
 
+@public()
 class FormatError(ValueError):
     """A file cannot be read as trees. The message gives the file, the line and the cause."""
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 
-from .. import convert
 from ..corpus import Corpus
+from . import convert
 from .brackets import first_character
 from .fit import Fit
 from .text import Text

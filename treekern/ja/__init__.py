@@ -8,7 +8,7 @@ from .attribution import AuthorRanker
 from .cabocha import to_cabocha
 from .clustering import cluster
 from .constructions import Construction, Constructions
-from .distance import SentenceDistance
+from .distance import Bunsetsu, SentenceDistance
 from .files import read
 from .parser import parse
 from .reduction import clean, reduce
@@ -20,6 +20,7 @@ __all__ = [
     "ArcProbabilities",
     "AuthorRanker",
     "AuthorTable",
+    "Bunsetsu",
     "Chunk",
     "Construction",
     "Constructions",

@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.arrays import Int32s
+from .._util.arrays import Int32s
 from ._features import Word
 
 HIDDEN_UNITS: int

@@ -11,14 +11,13 @@ from functools import cache
 from importlib.resources import as_file, files
 from typing import Any, Literal, TypeAlias
 
-import numpy as np
-
-from .._core.flat import sizes_from_arities
-from ..corpus import Corpus, Flat
+from .. import Corpus
+from .._util.atomic import atomic_file
+from .._util.checks import check_choice
+from .._util.public import public
+from ..backend import corpus_from_arities
 from ..io.bunsetsu import Sentence
 from ..io.text import Text
-from ..io.whole import whole_file
-from ..measure import check_choice
 from ._reduction import arc_kinds, reduced_forms, style_nodes
 from .parser import parse
 
@@ -29,6 +28,7 @@ _FORMAT, _VERSION = "treekern arc probabilities", 1
 _SMOOTHING = 0.5
 
 
+@public("treekern.ja")
 class ArcProbabilities:
     """Each kind of arc's share of a background corpus, by count or by summed parser score.
 
@@ -75,7 +75,7 @@ class ArcProbabilities:
         arcs = [[*kind, *tally] for kind, tally in sorted(self._tallies.items())]
         table = {"format": _FORMAT, "version": _VERSION, "by": self.by, "arcs": arcs}
         data = json.dumps(table, ensure_ascii=False, separators=(",", ":")).encode()
-        with whole_file(path) as file:
+        with atomic_file(path) as file:
             file.write(gzip.compress(data, mtime=0) if str(path).lower().endswith(".gz") else data)
 
     @classmethod
@@ -128,13 +128,5 @@ def style_trees(
     vocabulary, labels, arities, weights, offsets = style_nodes(
         parse(sentences), table._bits, table._unseen_bits, encoding == "heads"
     )
-    sizes = sizes_from_arities(np.array(arities[::-1], np.int32))
-    return Corpus._from_flat(
-        Flat(
-            vocabulary,
-            np.array(labels[::-1], np.int32),
-            sizes,
-            len(labels) - np.array(offsets[::-1], np.int64),
-            np.where(sizes > 1, weights[::-1], np.nan),
-        )
-    )
+    firsts = [len(labels) - offset for offset in offsets[::-1]]
+    return corpus_from_arities(vocabulary, labels[::-1], arities[::-1], firsts, weights[::-1])

@@ -6,12 +6,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ..corpus import Corpus
+from .. import Corpus, Forest, SubsetTreeKernel, Tree, document_gram
+from .._util.public import public
 from ..io.bunsetsu import Sentence
 from ..io.dependencies import from_heads
-from ..kernels import SubsetTreeKernel
-from ..pairwise import document_gram
-from ..tree import Forest, Tree
 from ._reduction import reduced_forms
 from .style import Writing, sentences_of
 
@@ -39,6 +37,7 @@ def grammar_tree(sentence: Sentence) -> Forest:
     return Forest(from_heads([chunk.parent for chunk in sentence.chunks], encode))
 
 
+@public("treekern.ja")
 class AuthorRanker:
     """Kernel ridge regression, one author against the rest, on blocks of consecutive sentences."""
 

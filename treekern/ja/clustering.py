@@ -9,15 +9,20 @@ from typing import Any
 
 import numpy as np
 
-from .._core.arrays import Floats
-from ..cluster import Clustering, kmedoids
-from ..corpus import Corpus
-from ..edit import EditDistance
+from .. import (
+    Clustering,
+    Corpus,
+    EditDistance,
+    Forest,
+    InformationKernel,
+    Tree,
+    cdist,
+    gram,
+    kmedoids,
+)
+from .._util.arrays import Floats
+from .._util.checks import check_choice
 from ..io.bunsetsu import Sentence
-from ..kernels import InformationKernel
-from ..measure import check_choice
-from ..pairwise import cdist, gram
-from ..tree import Forest, Tree
 from .distance import CASES, SentenceDistance
 from .parser import parse
 from .reduction import reduce

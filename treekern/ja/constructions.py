@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from .._util.public import public
 from ..io.bunsetsu import Sentence
 from ._reduction import arc_kinds, reduced_forms
 from .arcs import ArcProbabilities
@@ -16,6 +17,7 @@ _Arc = tuple[str, str]  # the reduced forms of the dependent and the head
 _EXAMPLE_LENGTH = 25  # long enough to show the arc at work, and short enough to read
 
 
+@public("treekern.ja")
 @dataclass(frozen=True)
 class Construction:
     dependent: str  # a reduced form
@@ -28,6 +30,7 @@ class Construction:
         return f"{self.dependent} → {self.head}"
 
 
+@public("treekern.ja")
 class Constructions:
     """The arcs that each author uses."""
 

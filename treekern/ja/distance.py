@@ -4,30 +4,33 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
-import numpy as np
-
-from .._core.arrays import Int32s
-from ..corpus import Corpus, require_collection
-from ..engine.costs import Traits, price_by_traits
-from ..engine.edit import EditRoutine
-from ..engine.inputs import Inputs
+from .. import Corpus, Forest, Tree
+from .._util.checks import check_choice, check_number
+from .._util.public import public
+from ..backend import Description, TraitDistance, require_collection
 from ..io.bunsetsu import Chunk, Sentence
-from ..measure import Distance, check_choice, check_number
-from ..tree import Forest, Tree
 from .parser import parse
 
-CASES = "ABCDEFGH"
-
-# By the equal traits: 1 for the head's POS, 2 for the head word, 4 for the function word's POS.
-_FACTORS = (1 / 2, 1 / 2, 1 / 4, 1 / 4, 1 / 6, 1 / 8, 0, 0)
+# The paper's cases: (TF-IDF weights, a discount for moves, sorted children)
+CASES = {
+    "A": (False, False, False),
+    "B": (False, False, True),
+    "C": (False, True, False),
+    "D": (False, True, True),
+    "E": (True, False, False),
+    "F": (True, False, True),
+    "G": (True, True, False),
+    "H": (True, True, True),
+}
 _MOVE_DISCOUNT = 0.5
 
 
+@public("treekern.ja")
 class Bunsetsu(NamedTuple):
     """The label of a node. Children sort by its first three fields."""
 
@@ -41,8 +44,9 @@ class Bunsetsu(NamedTuple):
         return f"{self.word}/{self.function_pos}"
 
 
+@public("treekern.ja")
 @dataclass(frozen=True)
-class SentenceDistance(Distance):
+class SentenceDistance(TraitDistance):
     """A measure on ``Sentence`` objects or raw Japanese text. docs/japanese.md has the formulas.
 
     tfidf
@@ -68,6 +72,9 @@ class SentenceDistance(Distance):
     # Set by fit: the weight of each key, and under None that of an unseen one.
     weights: Mapping[str | None, float] | None = field(default=None, hash=False, repr=False)
 
+    # By the equal traits: 1 for the head's POS, 2 for the head word, 4 for the function word's POS.
+    _factors = (1 / 2, 1 / 2, 1 / 4, 1 / 4, 1 / 6, 1 / 8, 0, 0)
+
     def __post_init__(self) -> None:
         check_choice("tfidf", self.tfidf, (True, False, "idf"))
         check_choice("move", self.move, (True, False, "counted"))
@@ -80,8 +87,8 @@ class SentenceDistance(Distance):
     def case(name: str) -> SentenceDistance:
         """One of the paper's cases A to H."""
         check_choice("the case", name, CASES)
-        number = CASES.index(name)
-        return SentenceDistance(bool(number & 4), bool(number & 2), bool(number & 1))
+        tfidf, move, sort = CASES[name]
+        return SentenceDistance(tfidf=tfidf, move=move, sort=sort)
 
     def fit(self, sentences: Iterable[Sentence | str]) -> SentenceDistance:
         """A copy of this measure, with weights counted on the given collection."""
@@ -132,6 +139,9 @@ class SentenceDistance(Distance):
     def _arranged(self, item: Any) -> tuple[Tree | Forest, list[int] | None]:
         return (item, None) if _is_arranged(item) else self._arrange(parse([item])[0])
 
+    def _item(self, value: Any) -> Tree | Forest:
+        return self._arranged(value)[0]
+
     def _sort(self, head: int, children: list[list[int]], labels: list[Bunsetsu]) -> None:
         def whole(child: int) -> list[tuple[Bunsetsu, int]]:
             return [(labels[k], len(children[k])) for k in _postorder(children, child)]
@@ -158,17 +168,21 @@ class SentenceDistance(Distance):
         """The forests that this measure compares. Pass them in place of the sentences to reuse."""
         return self._corpus(sentences)
 
-    def _routine(self, inputs: Inputs) -> EditRoutine:
-        labels = list(inputs.vocabulary)
-        weights = np.full(len(labels), float(self.base))
+    @property
+    def _discount(self) -> float:
+        return _MOVE_DISCOUNT if self.move else 1
+
+    def _describe(self, label: Any) -> Description:
+        if not isinstance(label, Bunsetsu):
+            raise TypeError("expected Japanese text or a Sentence, not Tree")
+        weight = float(self.base)
         if self.tfidf:
             if self.weights is None:
                 raise ValueError("TF-IDF weights need a collection: use measure.fit(sentences)")
-            weights *= [self.weights.get(label.key, self.weights[None]) for label in labels]
-        traits = np.column_stack([_numbers(label[k] for label in labels) for k in (2, 1, 0)])
-        marks = _numbers((label.word, label.copy) for label in labels) if self.move else None
-        by = Traits(traits, _FACTORS, marks, _MOVE_DISCOUNT)
-        return EditRoutine(inputs, price_by_traits(weights, by, self.normalize))
+            weight *= self.weights.get(label.key, self.weights[None])
+        return Description(
+            weight, (label.pos, label.word, label.function_pos), (label.word, label.copy)
+        )
 
 
 def _is_arranged(item: object) -> bool:
@@ -185,8 +199,3 @@ def _postorder(children: list[list[int]], top: int) -> list[int]:
         order.append(pending.pop())
         pending += children[order[-1]]
     return order[::-1]
-
-
-def _numbers(values: Iterable[Hashable]) -> Int32s:
-    ids: dict[Hashable, int] = {}
-    return np.array([ids.setdefault(value, len(ids)) for value in values], np.int32)

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from .._core.arrays import Int32s
-from ..corpus import refuse_data_frame
+from .._util.arrays import Int32s
+from ..backend import refuse_data_frame
 from ..io.bunsetsu import Chunk, Morpheme, Sentence
 from ._assembly import add_chunks
 from ._decoder import Network, Scorer, find_arcs, find_chunks

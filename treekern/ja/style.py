@@ -8,11 +8,10 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from .._core.arrays import Floats
-from ..corpus import Corpus
+from .. import Corpus, InformationKernel, document_gram, paired
+from .._util.arrays import Floats
+from .._util.public import public
 from ..io.bunsetsu import Sentence
-from ..kernels import InformationKernel
-from ..pairwise import document_gram, paired
 from .arcs import ArcProbabilities, style_trees
 from .parser import parse
 from .reduction import clean
@@ -20,6 +19,7 @@ from .reduction import clean
 Writing: TypeAlias = str | Iterable[Sentence | str]  # running text, or its sentences
 
 
+@public("treekern.ja")
 @dataclass(frozen=True, eq=False)
 class AuthorTable:
     """Means over the draws, and their standard deviations (0 without sampling)."""

@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
-from ..extras import require
+from .._util.extras import require
 from ..io.bunsetsu import Morpheme
 from ._assembly import read_words
 from ._features import Word

@@ -43,7 +43,7 @@ class APTED:
             comparison, kind = self._comparison, getattr(self.config, "valuecls", int)
             plain = all(issubclass(k, int | float | np.number | np.bool_) for k in comparison.kinds)
             if kind in (int, float) and plain and (value := comparison.distance()) < 2**53:
-                self.result = int(value) if comparison.whole and kind is int else value
+                self.result = int(value) if comparison.integral and kind is int else value
             else:  # add up the caller's own numbers
                 mapping = self.compute_edit_mapping()
                 total = self.mapping_cost(mapping)

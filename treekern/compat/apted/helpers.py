@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Any
 
-from ... import tree as native
+from ... import Tree as NativeTree
+from ... import parse
 from ..comparison import Walked
 
 
@@ -27,8 +28,8 @@ class Tree:
     def from_text(cls, text: str) -> Tree:
         """Read ``{a{b}{c}}``. As in apted, a backslash escapes nothing."""
         curly = text.lstrip().startswith("{")
-        parsed = native.from_brackets(text.replace("\\", "\\\\"), trusted=True) if curly else None
-        if not isinstance(parsed, native.Tree):
+        parsed = parse(text.replace("\\", "\\\\"), "curly") if curly else None
+        if not isinstance(parsed, NativeTree):
             raise ValueError(f"expected one tree in curly brackets, not {text[:40]!r}")
         built: list[Tree] = []
         for node in parsed.postorder():

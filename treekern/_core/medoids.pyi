@@ -1,3 +1,0 @@
-from .arrays import Floats, Int64s
-
-def swap_medoids(D: Floats, medoids: Int64s, order: Int64s) -> None: ...

@@ -1,0 +1,1 @@
+"""Helpers that know nothing of trees: validation, memory limits, atomic files."""

@@ -1,0 +1,3 @@
+from .arrays import Int32s, Int64s
+
+def number_components(starts: Int64s, neighbours: Int32s) -> Int32s: ...

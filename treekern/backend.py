@@ -1,0 +1,74 @@
+"""The names through which ``compat``, ``ja`` and ``cli`` use the core, beside the public ones.
+
+They import nothing else from ``engine``, ``edit``, ``kernels``, ``search`` or ``tree``.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._util.gaps import Gaps
+from .corpus import Corpus, refuse_data_frame, require_collection
+from .edit.mapping import map_nodes
+from .edit.measure import as_measure
+from .edit.simd import instruction_set, instruction_sets
+from .edit.traits import Description, TraitDistance
+from .engine.matrix import Options, matrix
+from .engine.measure import Measure
+from .engine.threads import thread_count
+from .engine.tiles import OPENMP
+from .tree import from_postorder
+from .tree.builder import MAX_NODES, sizes_from_arities
+from .tree.flat import Flat
+
+__all__ = [
+    "MAX_NODES",
+    "OPENMP",
+    "Description",
+    "TraitDistance",
+    "blank_lines_of",
+    "compared_trees",
+    "compute_matrix",
+    "corpus_from_arities",
+    "from_postorder",
+    "instruction_set",
+    "instruction_sets",
+    "map_nodes",
+    "refuse_data_frame",
+    "require_collection",
+    "thread_count",
+]
+
+
+def compared_trees(measure: Measure, items: Iterable[Any]) -> Corpus:
+    """The trees that a measure makes of its items, which it also takes in their place."""
+    return measure._corpus(items)
+
+
+def compute_matrix(
+    measure: Measure, X: Corpus, Y: Corpus, *, paired: bool, condensed: bool, **options: Any
+) -> NDArray[Any]:
+    """Any of the matrices, for any measure. ``options`` are the fields of ``Options``."""
+    return matrix(as_measure(measure), X, Y, Options(**options), paired=paired, condensed=condensed)
+
+
+def corpus_from_arities(
+    vocabulary: Sequence[Hashable],
+    labels: ArrayLike,
+    arities: ArrayLike,
+    offsets: ArrayLike,
+    weights: ArrayLike,
+) -> Corpus:
+    """From each node's label id, number of children and weight, in postorder. Leaves get none."""
+    sizes = sizes_from_arities(np.array(arities, np.int32))
+    arrays = np.array(labels, np.int32), sizes, np.array(offsets, np.int64)
+    return Corpus._from_flat(Flat(vocabulary, *arrays, np.where(sizes > 1, weights, np.nan)))
+
+
+def blank_lines_of(corpus: Corpus) -> Gaps | None:
+    """Those of the file that it was read from."""
+    return corpus._gaps

@@ -1,0 +1,3 @@
+from .._util.arrays import Floats, Int64s
+
+def swap_medoids(D: Floats, medoids: Int64s, order: Int64s) -> None: ...

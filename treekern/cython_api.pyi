@@ -1,0 +1,1 @@
+# Compiled code alone uses this module: see cython_api.pxd.

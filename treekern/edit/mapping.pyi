@@ -1,0 +1,15 @@
+from ..tree import Forest, Tree
+
+class NodeMapping:
+    partners: list[int]
+    a_costs: list[float]
+    b_costs: list[float]
+    a_preorder: list[int]
+    b_preorder: list[int]
+    def pairs(
+        self, a_numbers: list[int] | None = None, b_numbers: list[int] | None = None
+    ) -> list[tuple[int, int]]: ...
+
+def map_nodes(
+    measure: object, a: Tree | Forest, b: Tree | Forest, textbook: bool = False
+) -> NodeMapping: ...

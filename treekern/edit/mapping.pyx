@@ -1,0 +1,126 @@
+"""An optimal mapping between the nodes of one pair."""
+
+cimport cython
+from libc.float cimport DBL_MAX
+from libc.stdint cimport int32_t
+from libcpp.vector cimport vector
+
+from ..engine.small cimport Batch, borrow_pair, give_back
+from ..engine.tiles cimport Tile, Worker, refuse_overflow
+from ..tree.items cimport Items, Nodes, nodes_of
+from .costs cimport Costs
+from .pair.solver cimport PairSolver
+from .shapes cimport mirror_places
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..engine.paired import plan_pairs
+from ..engine.run import run
+from ..engine.tiles import Sink
+
+
+def map_nodes(measure, a, b, bint textbook=False):
+    """``a`` and ``b`` are Trees or Forests.
+
+    ``textbook`` breaks ties as plain Zhang-Shasha does, and not in favour of keeping nodes.
+    """
+    cdef NodeMapping mapping = NodeMapping.__new__(NodeMapping)
+    cdef Batch batch = borrow_pair(a, b)
+    cdef Costs costs
+    if batch is not None:
+        costs = measure._scoring(batch)
+        mapping.start(costs, nodes_of(batch, 0), nodes_of(batch, 1), textbook)
+        mapping.solve()
+        give_back(batch)
+    else:
+        inputs = measure._inputs(measure._corpus([a]), measure._corpus([b]), paired=True)
+        costs, only = measure._scoring(inputs), np.zeros(1, np.int64)
+        mapping.start(costs, nodes_of(<Items?>inputs.rows.items, 0),
+                      nodes_of(<Items?>inputs.columns.items, 0), textbook)
+        run(replace(plan_pairs(inputs, costs, only, only), new_worker=mapping.itself), Sink())
+    costs.give_back(mapping.solver)
+    mapping.solver = None
+    return mapping
+
+
+@cython.final
+cdef class NodeMapping(Worker):
+    """Its lists go by postorder. For a large pair, it is also the worker that finds them."""
+
+    cdef PairSolver solver
+    cdef Nodes a, b  # until it is solved
+    cdef double unit
+    cdef vector[int32_t] numbers  # the partners; then the places of a, and of b, in preorder
+    cdef vector[double] prices
+
+    cdef int start(self, Costs costs, Nodes a, Nodes b, bint textbook) except -1:
+        self.solver, self.a, self.b, self.unit = costs.borrow(), a, b, costs.model.unit
+        self.solver.textbook = textbook
+        self.numbers.resize(2 * a.n + b.n + max(a.n, b.n))
+        self.prices.resize(a.n + b.n)
+        return 0
+
+    def itself(self):
+        return self
+
+    cdef int compute(self, const Tile* tile, double[::1] values) except -1 nogil:
+        self.solver.stop, self.solver.n_threads = self.stop, self.n_threads
+        return self.solve()
+
+    cdef int solve(self) except -1 nogil:
+        cdef int32_t n = self.a.n, m = self.b.n
+        cdef int32_t* numbers = self.numbers.data()
+        cdef double* prices = self.prices.data()
+        if not self.solver.map_nodes(self.a, self.b, numbers, prices, prices + n) <= DBL_MAX:
+            refuse_overflow()
+        preorder_places(self.a, numbers + n, numbers + 2 * n + m)
+        preorder_places(self.b, numbers + 2 * n, numbers + 2 * n + m)
+        return 0
+
+    @property
+    def partners(self):
+        """Per node of a: its node of b, or -1."""
+        return [self.numbers[v] for v in range(self.a.n)]
+
+    @property
+    def a_costs(self):
+        """Of renaming or deleting each node."""
+        return [self.prices[v] / self.unit for v in range(self.a.n)]
+
+    @property
+    def b_costs(self):
+        """Of inserting each node, if that is what happens to it."""
+        return [self.prices[self.a.n + w] / self.unit for w in range(self.b.n)]
+
+    @property
+    def a_preorder(self):
+        """Each node's place in preorder."""
+        return [self.numbers[self.a.n + v] for v in range(self.a.n)]
+
+    @property
+    def b_preorder(self):
+        return [self.numbers[2 * self.a.n + w] for w in range(self.b.n)]
+
+    def pairs(self, a_numbers=None, b_numbers=None):
+        """The mapped nodes in a's preorder, by the given numbers or else by their preorder."""
+        cdef int32_t v, w, k, n = self.a.n
+        cdef int32_t* nodes = self.numbers.data() + 2 * n + self.b.n
+        cdef list pairs = []
+        for v in range(n):
+            nodes[self.numbers[n + v]] = v
+        for k in range(n):
+            v = nodes[k]
+            w = self.numbers[v]
+            if w >= 0:
+                pairs.append((k if a_numbers is None else a_numbers[v],
+                              self.numbers[2 * n + w] if b_numbers is None else b_numbers[w]))
+        return pairs
+
+
+cdef void preorder_places(Nodes tree, int32_t* places, int32_t* scratch) noexcept nogil:
+    cdef int32_t node
+    mirror_places(tree.sizes, tree.n, places, scratch)
+    for node in range(tree.n):
+        places[node] = tree.n - 1 - places[node]

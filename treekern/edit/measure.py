@@ -1,0 +1,102 @@
+"""The edit distance between ordered forests."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from .._util.checks import check_number
+from .._util.public import public
+from ..engine.custom import MeasureLike, is_kernel, runnable
+from ..engine.inputs import Inputs, Labels
+from ..engine.measure import EngineMeasure, Vectorized
+from ..tree import Forest, Tree
+from ..tree.flat import Flat
+from .costs import Costs
+from .planner import EditPlanner, Shapes
+from .simd import instruction_set
+
+
+class EditMeasure(EngineMeasure):
+    """A measure that the edit distance's algorithms compute. A subclass supplies the costs."""
+
+    def _scoring(self, labels: Labels) -> Costs:
+        raise NotImplementedError
+
+    def _arranged(self, item: Any) -> tuple[Tree | Forest, list[int] | None]:
+        """The tree that is compared; and its nodes' numbers in postorder, if not preorder's."""
+        return self._item(item), None
+
+    def _collection(self, flat: Flat) -> Shapes:
+        return Shapes(flat)
+
+    def _planner(self, inputs: Inputs) -> EditPlanner:
+        return EditPlanner(inputs, self._scoring(inputs))
+
+    def _rounding(self) -> str:
+        return instruction_set()
+
+
+@public()
+@dataclass(frozen=True)
+class EditDistance(EditMeasure):
+    """The least total cost of turning one forest into another.
+
+    Each cost is a finite number that is not negative, or a callable on labels that returns one.
+    A constant ``rename`` applies to unequal labels. A callable ``rename`` is asked about equal
+    labels too; wrap it in ``Vectorized`` to be asked about two lists of labels at once.
+
+    ``normalize`` divides by the cost of deleting all of the first forest and inserting all of the
+    second, which gives a value from 0 to 1.
+    """
+
+    delete: float | Callable[[Any], float] = 1
+    insert: float | Callable[[Any], float] = 1
+    rename: float | Callable[[Any, Any], float] | Vectorized = 1
+    normalize: bool = False
+
+    def __post_init__(self) -> None:
+        for name in ("delete", "insert", "rename"):
+            cost = getattr(self, name)
+            if isinstance(cost, Vectorized) and name != "rename":
+                raise TypeError(f"only rename can be Vectorized; {name} takes one label")
+            if not callable(cost):
+                check_number(f"the {name} cost", cost)
+
+    @property
+    def symmetric(self) -> bool | None:  # type: ignore[override]
+        """None with a callable cost, whose values are checked in each job."""
+        return None if self._constant_costs is None else self.delete == self.insert
+
+    def _scoring(self, labels: Labels) -> Costs:
+        return self._constant_costs or Costs.by_label(
+            labels, self.delete, self.insert, self.rename, self.normalize
+        )
+
+    @cached_property
+    def _constant_costs(self) -> Costs | None:
+        if callable(self.delete) or callable(self.insert) or callable(self.rename):
+            return None
+        return Costs.constant(self.delete, self.insert, self.rename, self.normalize)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_constant_costs"}
+
+
+_UNIT_COSTS = EditDistance()
+
+
+def as_measure(measure: MeasureLike | None) -> EngineMeasure:
+    """What the engine runs for a ``measure=`` argument. The default is unit costs."""
+    return _UNIT_COSTS if measure is None else runnable(measure)
+
+
+def as_distance(measure: MeasureLike | None) -> EngineMeasure:
+    """The same, where a kernel would be a mistake."""
+    if measure is None or type(measure) is EditDistance:
+        return measure or _UNIT_COSTS
+    if is_kernel(found := runnable(measure)):
+        raise TypeError(f"expected a distance measure, not {measure!r}; a kernel goes to gram")
+    return found

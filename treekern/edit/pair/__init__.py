@@ -1,0 +1,1 @@
+"""The algorithms for one pair. ``solver`` chooses among them."""

@@ -1,0 +1,1 @@
+# Compiled code alone uses this module.

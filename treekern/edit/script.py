@@ -1,0 +1,236 @@
+"""The operations behind an edit distance."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+from .._util.public import public
+from ..draw.marks import Marked
+from ..tree import Forest, Tree
+from .mapping import NodeMapping, map_nodes
+from .measure import EditMeasure, as_distance
+
+_PICKLE_VERSION = 2
+
+
+@public()
+@dataclass(frozen=True)
+class Operation:
+    """Nodes are numbered in preorder, or for Japanese sentences by their chunk.
+
+    A rename and a delete name their node of A. An insert names its node of B, and goes under the
+    node that becomes ``parent`` of B (-1 for the top), at ``position``, over ``adopts`` children.
+    """
+
+    kind: Literal["rename", "delete", "insert"]
+    cost: float
+    source: int | None = None
+    target: int | None = None
+    old: Any = None  # the labels
+    new: Any = None
+    weight: float | None = None  # of the new node
+    parent: int = -1
+    position: int = 0
+    adopts: int = 0
+
+    def __str__(self) -> str:
+        if self.kind != "insert":
+            change = f" to {self.new!r}" if self.kind == "rename" else ""
+            return f"{self.kind} {self.old!r} (node {self.source} of A){change}"
+        where = "at the top" if self.parent < 0 else f"under node {self.parent} of B"
+        over = f", over {self.adopts} of the nodes there" if self.adopts else ""
+        return f"insert {self.new!r} {where}, at position {self.position}{over}"
+
+
+@dataclass(frozen=True)
+class Numbered:
+    """An item as a measure compares it, with its nodes listed in postorder."""
+
+    item: Tree | Forest
+    nodes: list[Tree]
+    numbers: Sequence[int]  # by which a script names each
+    preorder: list[int]
+
+    @staticmethod
+    def of(item: Tree | Forest, numbers: list[int] | None, places: list[int]) -> Numbered:
+        """``places`` has each node's place in preorder."""
+        preorder = sorted(range(len(places)), key=places.__getitem__)
+        return Numbered(item, list(item.postorder()), numbers or places, preorder)
+
+
+def _children(nodes: list[Tree], node: int) -> list[int]:
+    """Of a node in postorder, where the one past the end stands for a parent of the roots."""
+    children, child = [], node - 1
+    while child > (node - len(nodes[node]) if node < len(nodes) else -1):
+        children.append(child)
+        child -= len(nodes[child])
+    return children[::-1]
+
+
+@public()
+class EditScript:
+    """A cheapest way to turn one tree into another. Each part is worked out when first read."""
+
+    def __init__(self, a: Any, b: Any, measure: EditMeasure) -> None:
+        self.measure = measure
+        self._arranged = first, second = measure._arranged(a), measure._arranged(b)
+        self._found: NodeMapping = map_nodes(measure, first[0], second[0])
+        self.mapping = self._found.pairs(first[1], second[1])
+
+    @cached_property
+    def cost(self) -> float:
+        """The distance, never normalised."""
+        kept = set(self._found.partners)
+        inserts = (cost for node, cost in enumerate(self._found.b_costs) if node not in kept)
+        return math.fsum([*self._found.a_costs, *inserts])
+
+    @cached_property
+    def operations(self) -> list[Operation]:
+        """Renames and deletes in A's preorder, then inserts in B's."""
+        partners, (a, b) = self._found.partners, self._sides
+        changes = _changes(a, b, partners, self._found.a_costs)
+        return [*changes, *_inserts(b, set(partners), self._found.b_costs)]
+
+    @cached_property
+    def _sides(self) -> tuple[Numbered, Numbered]:
+        (a, b), found = self._arranged, self._found
+        return Numbered.of(*a, found.a_preorder), Numbered.of(*b, found.b_preorder)
+
+    def apply(self, a: Any) -> Tree | Forest:
+        """Carry out the operations. For sentences this gives ``measure.trees([b])[0]``."""
+        start = self._sides[0]
+        if self.measure._arranged(a)[0] != start.item:
+            raise ValueError("this script was made for another tree")
+        becomes = dict(self.mapping)
+        changes = {op.source: op for op in self.operations if op.kind != "insert"}
+        contents: dict[int, tuple[Hashable, float | None]] = {}  # by node of B
+        below: dict[int, list[int]] = {}
+        kept: list[tuple[int, int]] = []  # (place in postorder, node of B), without a parent yet
+        for place, (node, number) in enumerate(zip(start.nodes, start.numbers, strict=True)):
+            change = changes.get(number)
+            if change is None or change.kind == "rename":
+                target, children = becomes[number], []
+                while kept and kept[-1][0] > place - len(node):
+                    children.append(kept.pop()[1])
+                contents[target] = (
+                    (change.new, change.weight) if change else (node.label, node.weight)
+                )
+                below[target] = children[::-1]
+                kept.append((place, target))
+        below[-1] = [target for _, target in kept]
+        for op in self.operations:
+            if op.kind == "insert" and op.target is not None:
+                adopted = slice(op.position, op.position + op.adopts)
+                contents[op.target], below[op.target] = (
+                    (op.new, op.weight),
+                    below[op.parent][adopted],
+                )
+                below[op.parent][adopted] = [op.target]
+
+        order, built = list(below[-1]), dict[int, Tree]()
+        for target in order:
+            order += below[target]
+        for target in reversed(order):
+            label, weight = contents[target]
+            built[target] = Tree(label, [built[child] for child in below[target]], weight)
+        roots = [built[target] for target in below[-1]]
+        return roots[0] if len(roots) == 1 else Forest(roots)
+
+    def marked(self) -> tuple[Marked, Marked]:
+        """A and B for drawing: their roots, and the kind of operation on each node in preorder."""
+        sources = {operation.source: operation.kind for operation in self.operations}
+        targets = {operation.target: operation.kind for operation in self.operations}
+        a, b = (
+            Marked(side.item.trees, [kinds.get(side.numbers[node]) for node in side.preorder])
+            for side, kinds in zip(self._sides, (sources, targets), strict=True)
+        )
+        return a, b
+
+    def __str__(self) -> str:
+        from ..draw.text import side_by_side
+
+        return side_by_side(*self.marked())
+
+    def _repr_svg_(self) -> str | None:
+        from ..draw.svg import MOST_NODES, script_svg
+
+        too_large = sum(len(side.nodes) for side in self._sides) > MOST_NODES
+        return None if too_large else script_svg(*self.marked(), self.cost)
+
+    def __repr__(self) -> str:
+        return f"EditScript(cost={self.cost}, mapping={self.mapping}, operations={self.operations})"
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, EditScript):
+            return NotImplemented
+        return (self.mapping, self.operations) == (other.mapping, other.operations)
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = {name: getattr(self, name) for name in ("cost", "mapping", "operations", "measure")}
+        sides = [(side.item, side.numbers, side.preorder) for side in self._sides]
+        return {"version": _PICKLE_VERSION, "sides": sides, **state}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        version = state.pop("version", 1)
+        if version > _PICKLE_VERSION:
+            raise ValueError(f"this script was pickled in format {version}; upgrade treekern")
+        if version == 1:
+            sides = [state.pop("a"), state.pop("b")]
+        else:
+            sides = [Numbered(x, list(x.postorder()), *rest) for x, *rest in state.pop("sides")]
+        vars(self).update(state, _sides=tuple(sides))
+
+
+def edit_script(a: Any, b: Any, measure: EditMeasure | None = None) -> EditScript:
+    """A cheapest way to turn ``a`` into ``b``. Free renames that change nothing are left out."""
+    found = as_distance(measure)
+    if not isinstance(found, EditMeasure):
+        raise TypeError(f"a script needs the costs of an edit distance, which {measure!r} hides")
+    return EditScript(a, b, found)
+
+
+def _changes(
+    a: Numbered, b: Numbered, partners: list[int], costs: list[float]
+) -> Iterator[Operation]:
+    for v in a.preorder:
+        old, source, w = a.nodes[v], a.numbers[v], partners[v]
+        if w < 0:
+            yield Operation(kind="delete", cost=costs[v], source=source, old=old.label)
+        elif costs[v] or (old.label, old.weight) != (b.nodes[w].label, b.nodes[w].weight):
+            yield Operation(
+                kind="rename",
+                cost=costs[v],
+                source=source,
+                target=b.numbers[w],
+                old=old.label,
+                new=b.nodes[w].label,
+                weight=b.nodes[w].weight,
+            )
+
+
+def _inserts(b: Numbered, mapped: set[int], costs: list[float]) -> Iterator[Operation]:
+    """In preorder, a new node's parent and left siblings are all in place before it."""
+    n = len(b.nodes)
+    highest_kept, places = [0] * n, [(0, 0)] * n
+    for w in range(n + 1):
+        children = _children(b.nodes, w)
+        for position, child in enumerate(children):
+            places[child] = b.numbers[w] if w < n else -1, position
+        if w < n:
+            highest_kept[w] = 1 if w in mapped else sum(highest_kept[child] for child in children)
+    for w in b.preorder:
+        if w not in mapped:
+            yield Operation(
+                kind="insert",
+                cost=costs[w],
+                target=b.numbers[w],
+                new=b.nodes[w].label,
+                weight=b.nodes[w].weight,
+                parent=places[w][0],
+                position=places[w][1],
+                adopts=highest_kept[w],
+            )

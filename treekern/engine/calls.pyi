@@ -1,0 +1,13 @@
+from collections.abc import Callable
+from typing import Any
+
+from .tiles import Worker
+
+class CallWorker(Worker):
+    def __init__(
+        self,
+        function: Callable[[Any, Any], float],
+        rows: list[Any],
+        columns: list[Any],
+        upper: bool,
+    ) -> None: ...

@@ -1,0 +1,34 @@
+cimport cython
+from cpython.ref cimport PyObject
+from libc.stdint cimport int32_t, int64_t
+from libcpp.vector cimport vector
+
+from ..tree.items cimport Items
+
+cdef enum:
+    MOST_NODES = 1000  # in all; any job of that size is over too soon to need Ctrl-C
+
+
+@cython.final
+cdef class Batch(Items):
+    cdef Py_ssize_t n_rows         # the first items; the columns follow, unless they are the rows
+    cdef Py_ssize_t first_column
+    cdef bint paired
+    cdef int32_t[MOST_NODES] own_labels, own_sizes
+    cdef double[MOST_NODES] own_weights
+    cdef vector[int64_t] own_offsets
+    # The vocabulary: each label's hash, and a table from hashes to ids
+    cdef Py_hash_t[MOST_NODES] hashes
+    cdef vector[int32_t] slots
+    cdef PyObject* pending[MOST_NODES]
+
+    cdef int start(self, Py_ssize_t n_nodes) except -1
+    cdef int32_t intern(self, label, Py_hash_t code) except -1
+    cdef int add_tree(self, item, Py_ssize_t size) except -1
+    cdef int add_items(self, Items items) except -1
+    cdef int end_item(self, int64_t end) except -1
+    cdef object labels_between(self, Py_ssize_t first, Py_ssize_t end)
+
+
+cdef Batch borrow_pair(a, b)
+cdef void give_back(Batch batch) noexcept

@@ -1,3 +1,0 @@
-from .._core.flat import Builder
-
-def add_structure(builder: Builder, structure: str) -> None: ...

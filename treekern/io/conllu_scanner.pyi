@@ -1,0 +1,13 @@
+from collections.abc import Iterator, Sequence
+
+from ..tree.builder import Builder
+from .text import Text
+
+class Scanner:
+    def __init__(self, text: Text, columns: Sequence[str], more_columns: bool) -> None: ...
+    def sentences(self) -> Iterator[tuple[list[list[str]], list[int]]]: ...
+    def add_trees(
+        self, builder: Builder, label: Sequence[str], scheme: str
+    ) -> tuple[list[str | None], set[str]]: ...
+
+def cells_of(line: str, spaces: int) -> list[str]: ...

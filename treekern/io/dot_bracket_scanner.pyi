@@ -1,0 +1,3 @@
+from ..tree.builder import Builder
+
+def add_structure(builder: Builder, structure: str) -> None: ...

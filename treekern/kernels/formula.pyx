@@ -1,0 +1,1 @@
+"""What tells one kernel from another, and its input: see formula.pxd."""

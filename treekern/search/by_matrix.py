@@ -1,0 +1,63 @@
+"""Keeps the near pairs of a matrix as its tiles come, for any measure."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from .._util.arrays import Floats, Int64s
+from ..engine.inputs import Inputs
+from ..engine.matrix import by_symmetry
+from ..engine.plan import Planner
+from ..engine.run import Progress, run
+from ..engine.tiles import Shape
+from .nearest_sink import NearestSink
+from .within_sink import WithinSink
+
+
+def select_nearest(
+    planner: Planner,
+    rows: Int64s,
+    columns: Int64s,
+    k: int,
+    *,
+    greatest: bool,
+    exclude_self: bool,
+    workers: int | None,
+    progress: Progress,
+) -> tuple[Floats, Int64s]:
+    """The best k columns of each row. If the two lists are one object, half the pairs are run."""
+    excluded = rows if exclude_self else np.full(len(rows), -1, np.int64)
+
+    def search(shape: Shape) -> tuple[Floats, Int64s]:
+        plan = planner.plan(rows, columns, shape)
+        if plan.transposed:
+            places = columns[plan.row_order], plan.column_order
+        else:
+            places = plan.row_order, columns[plan.column_order]
+        sink = NearestSink(*places, plan.transposed, k, -1 if greatest else 1, excluded)
+        run(plan, sink, workers, progress)
+        return sink.result()
+
+    return by_symmetry(rows is columns, search)
+
+
+def select_within(
+    planner: Planner,
+    inputs: Inputs,
+    limit: float,
+    *,
+    greatest: bool,
+    workers: int | None,
+    progress: Progress,
+) -> tuple[Int64s, Int64s, Floats]:
+    """Every (i, j, value) up to the limit, or down to it."""
+    n, m = len(inputs.rows), len(inputs.columns)
+
+    def search(shape: Shape) -> tuple[Int64s, Int64s, Floats]:
+        plan = planner.plan(np.arange(n), np.arange(m), shape)
+        sink = WithinSink(n, m, limit, inputs.upper, greatest)
+        sink.expect(plan.row_order, plan.column_order, plan.transposed)
+        run(plan, sink, workers, progress)
+        return sink.result()
+
+    return by_symmetry(inputs.upper, search)

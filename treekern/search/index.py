@@ -1,0 +1,161 @@
+"""A corpus that is prepared once, for any number of queries."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Iterable
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from .._util.arrays import Floats, Int64s
+from .._util.checks import TOLERANCE, check_number
+from .._util.public import public
+from ..corpus import Corpus
+from ..edit.measure import EditMeasure, as_measure
+from ..edit.planner import Shapes
+from ..engine.custom import CustomMeasure, MeasureLike
+from ..engine.inputs import Inputs
+from ..engine.matrix import Options, Out, matrix
+from ..engine.run import Progress
+from . import pruned
+from .bounds import plain_traversals
+from .by_matrix import select_nearest, select_within
+
+_PICKLE_VERSION = 1
+
+
+@public()
+class Index:
+    """Prepares a collection once, for comparing and searching."""
+
+    __slots__ = ("_columns", "_corpus", "_given", "_measure")
+
+    def __init__(self, X: Iterable[Any], measure: MeasureLike | None = None) -> None:
+        self._hold(X, measure)
+        self._columns.prepare()
+        # A job with no queries makes the measure work out all that it keeps.
+        Options().prepared(self._measure._planner(self._inputs(())))
+        if isinstance(self._columns, Shapes):
+            plain_traversals(self._columns)
+
+    @classmethod
+    def _for_one_job(cls, X: Iterable[Any], measure: MeasureLike | None) -> Index:
+        """One that works out only what its job needs, and keeps none of it."""
+        index = cls.__new__(cls)
+        index._hold(X, measure)
+        return index
+
+    def _hold(self, X: Iterable[Any], measure: MeasureLike | None) -> None:
+        self._measure = as_measure(measure)
+        self._given = self._measure if measure is None else measure
+        self._corpus = self._measure._corpus(X)
+        self._columns = self._measure._collection(self._corpus._flat)
+
+    def _inputs(self, queries: Iterable[Any]) -> Inputs:
+        return self._measure._inputs(self._measure._corpus(queries), self._columns)
+
+    @property
+    def corpus(self) -> Corpus:
+        """The indexed trees."""
+        return self._corpus
+
+    @property
+    def measure(self) -> MeasureLike:
+        """The measure, as it was given."""
+        return self._given
+
+    def __len__(self) -> int:
+        return len(self._corpus)
+
+    def __repr__(self) -> str:
+        return f"<Index of {len(self):,} items, by {self._given!r}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Index._restore, (_PICKLE_VERSION, self._corpus, self._given)
+
+    @classmethod
+    def _restore(cls, version: int, *state: Any) -> Index:
+        if version != _PICKLE_VERSION:
+            raise ValueError(f"this Index was pickled in format {version}; upgrade treekern")
+        return cls(*state)
+
+    def compare(
+        self,
+        queries: Iterable[Any],
+        *,
+        workers: int | None = None,
+        dtype: DTypeLike | None = None,
+        out: Out = None,
+        progress: Progress = False,
+        resume_key: str | None = None,
+    ) -> NDArray[Any]:
+        """The measure's value from each query to each item: what ``cdist`` or ``gram`` gives."""
+        options = Options(workers, dtype, out, progress, resume_key)
+        return matrix(self._measure, self._measure._corpus(queries), self._columns, options)
+
+    def nearest(
+        self,
+        queries: Iterable[Any],
+        k: int = 10,
+        exclude_self: bool = False,
+        *,
+        workers: int | None = None,
+        progress: Progress = False,
+    ) -> tuple[Floats, Int64s]:
+        """As ``treekern.nearest``."""
+        measure, options = self._measure, Options(workers, progress=progress)
+        if (k := operator.index(k)) < 1:
+            raise ValueError(f"k must be at least 1, not {k}")
+        inputs, exclude_self = self._inputs(queries), bool(exclude_self)
+        n, m = len(inputs.rows), len(inputs.columns)
+        if exclude_self and n != m:
+            raise ValueError("exclude_self needs the queries to be the items of X, in their order")
+        if not (k := max(0, min(k, m - exclude_self))) or not n:
+            return np.empty((n, k)), np.empty((n, k), np.int64)
+        if isinstance(measure, EditMeasure):
+            return pruned.nearest(measure._planner(inputs), k, exclude_self, options)
+        rows = np.arange(n)
+        return select_nearest(
+            options.prepared(measure._planner(inputs)),
+            rows,
+            rows if inputs.square else np.arange(m),
+            k,
+            greatest=measure.greater_is_closer,
+            exclude_self=exclude_self,
+            workers=workers,
+            progress=progress,
+        )
+
+    def within(
+        self,
+        queries: Iterable[Any] | None = None,
+        radius: float = 2,
+        *,
+        workers: int | None = None,
+        progress: Progress = False,
+    ) -> tuple[Int64s, Int64s, Floats]:
+        """As ``treekern.within``. Without queries, the pairs i < j of the indexed items."""
+        measure, options = self._measure, Options(workers, progress=progress)
+        may_be_negative = isinstance(measure, CustomMeasure) and isinstance(radius, Real)
+        if radius != math.inf:
+            check_number("radius", abs(radius) if may_be_negative else radius)
+        margin = abs(float(radius)) * TOLERANCE if radius != math.inf else 0
+        limit = float(radius) + (-margin if measure.greater_is_closer else margin)
+        inputs = self._inputs(self._corpus if queries is None else queries)
+        inputs = inputs._replace(upper=queries is None)
+        if not (len(inputs.rows) and len(inputs.columns)):
+            return np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0)
+        if isinstance(measure, EditMeasure):
+            return pruned.within(measure._planner(inputs), limit, options)
+        return select_within(
+            options.prepared(measure._planner(inputs)),
+            inputs,
+            limit,
+            greatest=measure.greater_is_closer,
+            workers=workers,
+            progress=progress,
+        )

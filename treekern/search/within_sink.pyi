@@ -1,0 +1,9 @@
+from .._util.arrays import Floats, Int64s
+from ..engine.tiles import Sink
+
+class WithinSink(Sink):
+    def __init__(
+        self, n: int, m: int, limit: float, upper: bool, greatest: bool = False
+    ) -> None: ...
+    def expect(self, row_items: Int64s, column_items: Int64s, transposed: bool) -> None: ...
+    def result(self) -> tuple[Int64s, Int64s, Floats]: ...

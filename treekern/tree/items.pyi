@@ -1,0 +1,13 @@
+from collections.abc import Sequence
+from typing import Any
+
+from .._util.arrays import Floats, Int32s, Int64s
+from .flat import Flat
+
+class Items:
+    vocabulary: Sequence[Any]
+    weight_array: Floats | None
+    def __init__(self, flat: Flat) -> None: ...
+    def use_weights(self, weights: Floats) -> None: ...
+    def are_forests(self) -> bool: ...
+    def labels_of(self, items: Int64s | None = None) -> Int32s: ...
