@@ -4,10 +4,12 @@
 #include <cmath>
 #include <cstdio>
 #include <map>
+#include <numeric>
 #include <random>
 #include <tuple>
 
 #include "lanes.hpp"
+#include "pair_rows.hpp"
 
 using namespace treekern;
 
@@ -33,26 +35,42 @@ struct Oracle {
   }
 };
 
-int main() {
-  std::mt19937 random(0);
-  std::vector<Tree> trees(70);
-  for (Tree& tree : trees) {
-    for (int node = 0, n = random() % 14; node < n; ++node) {
-      int size = 1;
-      while (size <= node && random() % 2) size += tree.sizes[node - size];
-      tree.labels.push_back(random() % 4);
-      tree.sizes.push_back(size);
-    }
+struct Tally {
+  int passed = 0, failed = 0;
+
+  void add(bool right) { ++(right ? passed : failed); }
+
+  bool report(const char* name) const {
+    std::printf("%s: %d passed, %d failed\n", name, passed, failed);
+    return passed && !failed;
   }
-  const double ones[] = {1, 1, 1, 1}, varied[] = {1, 3, 0, 2};
+};
+
+// Zeroed memory that any vector may be loaded from.
+struct Aligned {
+  struct alignas(64) Line {
+    char bytes[64];
+  };
+  std::vector<Line> lines;
+
+  explicit Aligned(size_t n_bytes) : lines(n_bytes / 64 + 1) {}
+
+  template <class T>
+  T* as() { return reinterpret_cast<T*>(lines.data()); }
+};
+
+const double ones[] = {1, 1, 1, 1};
+
+bool check_lanes(const std::vector<Tree>& trees) {
+  const double varied[] = {1, 3, 0, 2};
   const double table[] = {0, 1, 2, 9, 1, 1, 3, 0, 2, 2, 0, 4, 5, 1, 1, 0};
   const int64_t table_row[] = {0, 4, 8, 12}, table_column[] = {0, 1, 2, 3};
   CostModel models[3] = {{ones, ones, 1}, {varied, ones, 2}, {ones, varied, 0, table, table_row, table_column}};
   models[0].uniform = true;
 
-  int passed = 0, failed = 0;
+  Tally tally;
   const volatile int never = 0;
-  for (const Costs& costs : models) {
+  for (const CostModel& costs : models) {
     std::vector<double> wanted;
     for (const Tree& a : trees)
       for (const Tree& b : trees)
@@ -68,10 +86,169 @@ int main() {
         Panel panel;
         panel.set_columns(items.data(), items.size(), vector_bytes);
         LaneTile().run(panel, items.data(), items.size(), items.size(), costs, 4, &never, gains.data());
-        ++(gains == wanted ? passed : failed);
+        tally.add(gains == wanted);
       }
     }
   }
-  std::printf("lanes: %d passed, %d failed\n", passed, failed);
-  return failed || !passed;
+  return tally.report("lanes");
+}
+
+// The plainest Gather of row[sources[column]], or 0 for -1: each vector shuffles every window.
+struct PlainGather {
+  int n_windows;
+  Aligned masks;
+  std::vector<int32_t> windows{0}, ends;
+
+  PlainGather(const std::vector<int>& sources, int n_vectors, int vector_bytes, int cell_bytes)
+      : n_windows(n_vectors * vector_bytes / kWindowBytes), masks((n_vectors * n_windows + 1) * vector_bytes) {
+    for (int k = 0; k < n_vectors; ++k) {
+      for (int window = 0; window < n_windows; ++window) {
+        uint8_t* mask = masks.as<uint8_t>() + windows.size() * vector_bytes;
+        windows.push_back(window * kWindowBytes);
+        for (int byte = 0; byte < vector_bytes; ++byte) {
+          const size_t column = (k * vector_bytes + byte) / cell_bytes;
+          const bool given = column < sources.size() && sources[column] >= 0;
+          const int from = given ? sources[column] * cell_bytes + byte % cell_bytes : 0;
+          mask[byte] = given && from / kWindowBytes == window ? from % kWindowBytes : 0x80;
+        }
+      }
+      ends.push_back(windows.size());
+    }
+  }
+
+  Gather gather() { return {masks.as<uint8_t>(), windows.data(), ends.data()}; }
+};
+
+// A tree's runs, as PairRows describes them.
+struct Runs {
+  std::vector<int32_t> starts, ends;
+
+  explicit Runs(const Tree& tree) : ends(tree.sizes.size()) {
+    const int n = ends.size();
+    for (int node = 0; node < n; ++node) ends[node + 1 - tree.sizes[node]] = node;
+    ends[0] = n;
+    for (int node = n - 1; node >= 0; --node)
+      if (ends[node] > node) starts.push_back(node);
+  }
+};
+
+// Deleting, inserting and renaming all cost `unit`.
+int gain_by_rows(const Tree& a, const Tree& b, int unit, int vector_bytes, int cell_bytes) {
+  const Runs rows(a), columns(b);
+  std::vector<int> nodes, places, lefts, children, children_of(b.sizes.size(), -1);
+  for (const int first : columns.starts) {
+    for (int w = first; w < columns.ends[first]; ++w) {
+      const int column = nodes.size(), place = w - first;
+      nodes.push_back(w);
+      places.push_back(place);
+      lefts.push_back(place >= b.sizes[w] ? column - b.sizes[w] : -1);
+      children.push_back(children_of[w]);
+      if (w + 1 < int(b.sizes.size()) && b.sizes[w + 1] == place + 2) children_of[w + 1] = column;
+    }
+  }
+  const int n = a.sizes.size(), n_columns = nodes.size(), lanes = vector_bytes / cell_bytes;
+  const int n_vectors = (n_columns + lanes - 1) / lanes, row_bytes = n_vectors * vector_bytes;
+  const int per_word = 4 / cell_bytes;
+  Aligned runs(row_bytes), labels(4 * row_bytes), scans(kScanSteps * row_bytes);
+  Aligned matched(n * row_bytes), forests((n + 1) * row_bytes);
+  for (int column = 0; column < n_columns; ++column) {
+    const int lane = column % lanes;
+    const int at = column - lane + lane % per_word * (vector_bytes / 4) + lane / per_word;
+    labels.as<int32_t>()[at] = b.labels[nodes[column]];
+    std::fill_n(runs.as<uint8_t>() + column * cell_bytes, cell_bytes, places[column] * cell_bytes);
+  }
+  PlainGather left_gather(lefts, n_vectors, vector_bytes, cell_bytes);
+  PlainGather children_gather(children, n_vectors, vector_bytes, cell_bytes);
+  const PairRows job{n_vectors, runs.as<uint8_t>(), labels.as<int32_t>(), left_gather.gather(),
+                     children_gather.gather(), n, int32_t(rows.starts.size()), a.labels.data(),
+                     a.sizes.data(), rows.starts.data(), rows.ends.data(), 2 * unit, unit,
+                     scans.as<char>(), matched.as<char>(), forests.as<char>()};
+  pair_rows(job, cell_bytes, vector_bytes);
+  const int last = n * n_vectors * lanes + n_columns - 1;
+  return cell_bytes == 1 ? forests.as<uint8_t>()[last] : forests.as<int16_t>()[last];
+}
+
+bool check_pair_rows(const std::vector<Tree>& trees) {
+  Tally tally;
+  const CostModel costs{ones, ones, 1};
+  for (size_t k = 1; k < trees.size(); ++k) {
+    const Tree &a = trees[k - 1], &b = trees[k];
+    if (a.sizes.empty() || b.sizes.empty()) continue;
+    const double wanted = Oracle{a, b, costs, {}}.gain(0, a.sizes.size(), 0, b.sizes.size());
+    for (const int vector_bytes : {16, 32}) {
+      if (!has_vectors(vector_bytes) || !pair_vector_bytes(vector_bytes)) continue;
+      tally.add(gain_by_rows(a, b, 1, vector_bytes, 1) == wanted);
+      tally.add(gain_by_rows(a, b, 100, vector_bytes, 2) == 100 * wanted);  // fills both bytes
+    }
+  }
+  return tally.report("pair rows");
+}
+
+// Each string is `n` letters, `step` bytes apart.
+int levenshtein(const uint8_t* a, int a_step, int n, const uint8_t* b, int b_step, int m) {
+  std::vector<int> row(m + 1), above(m + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (int i = 0; i < n; ++i) {
+    row.swap(above);
+    row[0] = i + 1;
+    for (int j = 0; j < m; ++j)
+      row[j + 1] = std::min({row[j] + 1, above[j + 1] + 1, above[j] + (a[i * a_step] != b[j * b_step])});
+  }
+  return row[m];
+}
+
+bool check_string_rows(std::mt19937& random) {
+  constexpr int kLongest = 50, kStep = 2 * kStringLanes;
+  Tally tally;
+  for (int round = 0; round < 100; ++round) {
+    const int n = random() % kLongest, n_lanes = 1 + random() % kStringLanes;
+    const int most = round % 10 ? random() % 30 : kMostEdits - 1;
+    std::vector<uint8_t> query(2 * kLongest);
+    for (uint8_t& letter : query) letter = 254 + random() % 4;
+    // Most letters are the query's, so that distances fall on both sides of `most`.
+    Aligned letters(kLongest * kStep), column(kStep * (n + 1));
+    for (int at = 0; at < kLongest * kStep; ++at)
+      letters.as<uint8_t>()[at] = random() % 4 ? query[at / kStringLanes] : random();
+    std::vector<int32_t> lengths(n_lanes);
+    for (int32_t& length : lengths) length = random() % kLongest;
+    std::sort(lengths.begin(), lengths.end());
+
+    std::vector<uint8_t> wanted;
+    for (int lane = 0; lane < n_lanes; ++lane) {
+      const auto edits = [&](int traversal) {
+        const uint8_t* own = letters.as<uint8_t>() + traversal * kStringLanes + lane;
+        return levenshtein(&query[traversal], 2, n, own, kStep, lengths[lane]);
+      };
+      wanted.push_back(std::min(std::max(edits(0), edits(1)), most + 1));
+    }
+    for (const int vector_bytes : {16, 32}) {
+      if (!has_vectors(vector_bytes)) continue;
+      std::vector<uint8_t> found(n_lanes);
+      string_rows({query.data(), letters.as<uint8_t>(), lengths.data(), n, n_lanes, most,
+                   column.as<char>(), found.data()}, vector_bytes);
+      tally.add(found == wanted);
+    }
+  }
+  return tally.report("string rows");
+}
+
+std::vector<Tree> random_forests(std::mt19937& random, int count, int size_limit) {
+  std::vector<Tree> trees(count);
+  for (Tree& tree : trees) {
+    for (int node = 0, n = random() % size_limit; node < n; ++node) {
+      int size = 1;
+      while (size <= node && random() % 2) size += tree.sizes[node - size];
+      tree.labels.push_back(random() % 4);
+      tree.sizes.push_back(size);
+    }
+  }
+  return trees;
+}
+
+int main() {
+  std::mt19937 random(0);
+  const bool lanes = check_lanes(random_forests(random, 70, 14));
+  const bool pairs = check_pair_rows(random_forests(random, 100, 40));
+  const bool strings = check_string_rows(random);
+  return !(lanes && pairs && strings);
 }
