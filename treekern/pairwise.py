@@ -1,19 +1,4 @@
-"""Distances and kernels, for one pair or for every pair.
-
-The matrix functions share these keywords:
-
-workers
-    The number of threads. By default, the cores that this process may use.
-dtype
-    float64 by default, float32 or an integer type. A value that does not fit is an error.
-out
-    A C-contiguous array to fill and return, or the path of a .npy file. A file is written in
-    bounded memory, resumes after a broken run, and comes back as a read-only memory map.
-progress
-    ``True`` for a bar on standard error, or a callable that is given (pairs done, pairs in all).
-resume_key
-    Names the behaviour of the measure's callables. Without it, such a run starts over.
-"""
+"""Distances and kernels, for one pair or for every pair."""
 
 from __future__ import annotations
 
@@ -24,6 +9,7 @@ from typing import Any
 from numpy.typing import DTypeLike, NDArray
 
 from ._util.checks import TOLERANCE, check_number
+from ._util.docstrings import fill_docstring
 from ._util.gaps import check_aligned
 from .corpus import Corpus, require_collection
 from .edit.measure import as_distance, as_measure
@@ -38,6 +24,7 @@ from .kernels.documents import document_matrix
 from .kernels.measures import as_kernel
 
 
+@fill_docstring
 def distance(
     a: Any,
     b: Any,
@@ -46,9 +33,48 @@ def distance(
     *,
     workers: int | None = None,
 ) -> float:
-    """The distance from ``a`` to ``b``, or ``math.inf`` if it is above ``cutoff``.
+    """Compute the distance between two trees.
 
-    A cutoff saves time and memory on large trees.
+    By default this is the least number of nodes that must be deleted, inserted or renamed to
+    turn ``a`` into ``b``.
+
+    Parameters
+    ----------
+    $a, b
+    $distance
+    cutoff : float, optional
+        Give up once the distance is known to be above this. On large trees that saves much
+        time and memory.
+    $workers
+
+    Returns
+    -------
+    float
+        The distance, or ``math.inf`` if it is above ``cutoff``.
+
+    Raises
+    ------
+    TypeError
+        If ``a`` or ``b`` is not a tree, or the measure is a kernel.
+    ValueError
+        If a string is not a tree, or ``cutoff`` is negative or is given with a measure for
+        which greater is closer.
+    MemoryError
+        If the trees are so large, and so unlike, that their table cannot fit in memory.
+
+    See Also
+    --------
+    edit_script : The edits themselves.
+    pdist, cdist, paired : Many pairs at once, which is much faster than a loop.
+
+    Examples
+    --------
+    >>> tk.distance("{a{b}{c}}", "{a{x}}")  # rename b, and delete c
+    2.0
+    >>> tk.distance("{a{b}{c}}", "{a{x}}", tk.EditDistance(rename=0.5))
+    1.5
+    >>> tk.distance("{a{b}{c}}", "{a{x}}", cutoff=1)
+    inf
     """
     measure, limit = as_distance(measure), math.inf
     if cutoff is not None and cutoff != math.inf:
@@ -64,6 +90,7 @@ def distance(
     return value if value <= limit else math.inf
 
 
+@fill_docstring
 def pdist(
     X: Iterable[Any],
     measure: MeasureLike | None = None,
@@ -74,7 +101,51 @@ def pdist(
     progress: Progress = False,
     resume_key: str | None = None,
 ) -> NDArray[Any]:
-    """The distances between all pairs, condensed in SciPy's order. Costs must be symmetric."""
+    """Compute the distances between all pairs of trees in one collection.
+
+    Parameters
+    ----------
+    $X
+    $distance
+    $matrix keywords
+
+    Returns
+    -------
+    ndarray, shape (n * (n - 1) // 2,)
+        For n trees, the distances of the pairs (0, 1), (0, 2), ..., (1, 2), ... This is SciPy's
+        condensed form, which its ``linkage`` and ``squareform`` take.
+
+    Raises
+    ------
+    TypeError
+        If an item is not a tree, or the measure is a kernel.
+    ValueError
+        If the measure is not symmetric. Use ``cdist(X, X)`` then.
+    $matrix errors
+
+    See Also
+    --------
+    cdist : The full matrix, or that between two collections.
+    within : Only the pairs that are close.
+
+    Examples
+    --------
+    >>> X = ["{a}", "{a{b}}", "{x{y}{z}}"]
+    >>> tk.pdist(X)
+    array([1., 3., 3.])
+
+    Any function of two trees can be the measure:
+
+    >>> tk.pdist(X, lambda a, b: abs(len(a) - len(b)), dtype="uint8")
+    array([1, 2, 1], dtype=uint8)
+
+    A result that is too large for memory can go to a file:
+
+    >>> tk.pdist(X, out="distances.npy").shape
+    (3,)
+    >>> np.load("distances.npy")
+    array([1., 3., 3.])
+    """
     measure, options = as_distance(measure), Options(workers, dtype, out, progress, resume_key)
     try:
         if measure.symmetric is False and isinstance(measure, CustomMeasure):
@@ -84,6 +155,7 @@ def pdist(
         raise ValueError(f"pdist needs symmetric costs, but {error}; use cdist(X, X)") from None
 
 
+@fill_docstring
 def cdist(
     X: Iterable[Any],
     Y: Iterable[Any],
@@ -95,11 +167,43 @@ def cdist(
     progress: Progress = False,
     resume_key: str | None = None,
 ) -> NDArray[Any]:
-    """The distance from each ``X[i]`` to each ``Y[j]``. It takes half the work if ``Y is X``."""
+    """Compute the distance from each tree of one collection to each tree of another.
+
+    Parameters
+    ----------
+    $X
+    Y : iterable of trees
+        The second collection. Passing ``X`` itself halves the work of a symmetric measure.
+    $distance
+    $matrix keywords
+
+    Returns
+    -------
+    ndarray, shape (len(X), len(Y))
+        Entry ``[i, j]`` is the distance from ``X[i]`` to ``Y[j]``.
+
+    Raises
+    ------
+    TypeError
+        If an item is not a tree, or the measure is a kernel.
+    $matrix errors
+
+    See Also
+    --------
+    gram : The same for a kernel.
+    Index : For many calls with one ``Y``.
+
+    Examples
+    --------
+    >>> tk.cdist(["{a}", "{a{b}}"], ["{a}", "{b}", "{a{b}{c}}"])
+    array([[0., 1., 2.],
+           [1., 1., 1.]])
+    """
     measure, options = as_distance(measure), Options(workers, dtype, out, progress, resume_key)
     return matrix(measure, *_corpora(measure, X, Y), options)
 
 
+@fill_docstring
 def paired(
     X: Iterable[Any],
     Y: Iterable[Any],
@@ -111,13 +215,41 @@ def paired(
     progress: Progress = False,
     resume_key: str | None = None,
 ) -> NDArray[Any]:
-    """The distance or kernel of ``X[i]`` and ``Y[i]``, for each ``i``."""
+    """Compare two collections item by item, such as a parser's trees with the correct ones.
+
+    Parameters
+    ----------
+    $X
+    Y : iterable of trees
+        As many trees as ``X`` has.
+    $measure
+    $matrix keywords
+
+    Returns
+    -------
+    ndarray, shape (len(X),)
+        Entry ``i`` is the distance or kernel value of ``X[i]`` and ``Y[i]``.
+
+    Raises
+    ------
+    TypeError
+        If an item is not a tree.
+    ValueError
+        If the lengths differ, or blank lines show that two files do not line up.
+    $matrix errors
+
+    Examples
+    --------
+    >>> tk.paired(["{a}", "{a{b}}"], ["{a}", "{x{y}}"])
+    array([0., 2.])
+    """
     measure, options = as_measure(measure), Options(workers, dtype, out, progress, resume_key)
     if isinstance(X, Corpus) and isinstance(Y, Corpus):
         check_aligned(X._gaps, Y._gaps)
     return matrix(measure, *_corpora(measure, X, Y), options, paired=True)
 
 
+@fill_docstring
 def gram(
     X: Iterable[Any],
     Y: Iterable[Any] | None = None,
@@ -129,11 +261,47 @@ def gram(
     progress: Progress = False,
     resume_key: str | None = None,
 ) -> NDArray[Any]:
-    """The kernel of each ``X[i]`` and each ``Y[j]``. ``Y`` defaults to ``X``, the kernel to SST."""
+    """Compute the matrix of kernel values, or similarities, between trees.
+
+    Parameters
+    ----------
+    $X
+    Y : iterable of trees, optional
+        The second collection. By default ``X`` is compared with itself.
+    $kernel
+    $matrix keywords
+
+    Returns
+    -------
+    ndarray, shape (len(X), len(Y))
+        Entry ``[i, j]`` is the kernel of ``X[i]`` and ``Y[j]``. scikit-learn's
+        ``SVC(kernel="precomputed")`` takes this matrix.
+
+    Raises
+    ------
+    TypeError
+        If an item is not a tree, or ``kernel`` is a distance.
+    $matrix errors
+
+    See Also
+    --------
+    shared_fragments : What one value is made of.
+
+    Examples
+    --------
+    >>> X = ["(S (A a) (B b))", "(S (A a) (B c))"]
+    >>> tk.gram(X, kernel=tk.SubsetTreeKernel(decay=1))
+    array([[6., 3.],
+           [3., 6.]])
+    >>> tk.gram(X, kernel=tk.SubsetTreeKernel(decay=1, normalize=True)).round(2)
+    array([[1. , 0.5],
+           [0.5, 1. ]])
+    """
     kernel, options = as_kernel(kernel), Options(workers, dtype, out, progress, resume_key)
     return matrix(kernel, *_corpora(kernel, X, X if Y is None else Y), options)
 
 
+@fill_docstring
 def document_gram(
     documents: Iterable[Iterable[Any]],
     others: Iterable[Iterable[Any]] | None = None,
@@ -146,10 +314,40 @@ def document_gram(
     progress: Progress = False,
     resume_key: str | None = None,
 ) -> NDArray[Any]:
-    """The mean kernel over the sentence pairs of two documents, and 0 if either is empty.
+    """Compute the similarities between documents, each a collection of trees.
 
-    A document is a collection of trees. The kernel's own ``normalize`` applies to sentences, and
-    this one to documents. The work follows the distinct subtrees, not the pairs of sentences.
+    The value for two documents is the mean kernel over all pairs of their sentences. With a
+    built-in kernel, the work follows the number of distinct subtrees and not that of the pairs.
+
+    Parameters
+    ----------
+    documents : iterable of collections of trees
+        Each document is a list of trees or bracket strings, or a ``Corpus``.
+    others : iterable of collections of trees, optional
+        The documents to compare them with. By default, themselves.
+    $kernel
+    normalize : bool, default False
+        Divide the value for documents D and E by sqrt(K(D, D) K(E, E)). The kernel's own
+        ``normalize`` applies to the sentences.
+    $matrix keywords
+
+    Returns
+    -------
+    ndarray, shape (len(documents), len(others))
+        The mean kernels, with 0 where either document is empty.
+
+    Raises
+    ------
+    TypeError
+        If a document is not a collection of trees, or ``kernel`` is a distance.
+    $matrix errors
+
+    Examples
+    --------
+    >>> documents = [["(A a)", "(B b)"], ["(A a)"]]
+    >>> tk.document_gram(documents, kernel=tk.SubsetTreeKernel(decay=1))
+    array([[0.5, 0.5],
+           [0.5, 1. ]])
     """
     kernel, options = as_kernel(kernel), Options(workers, dtype, out, progress, resume_key)
     require_collection(documents)

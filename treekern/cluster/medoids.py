@@ -23,6 +23,24 @@ _RESTARTS = 5
 @public()
 @dataclass(frozen=True, eq=False)
 class Clustering:
+    """Items divided into clusters, as ``kmedoids`` returns them.
+
+    Attributes
+    ----------
+    labels : ndarray of int
+        For each item, the number of its cluster, from 0.
+    medoids : ndarray of int
+        For each cluster, the index of its medoid: the item at its centre.
+    cost : float
+        The sum of the distances from each item to its medoid.
+
+    Examples
+    --------
+    >>> clusters = tk.kmedoids(tk.pdist(["{a}", "{a{b}}", "{a{b}{c}}"]), 1)
+    >>> clusters.labels, clusters.medoids, clusters.cost
+    (array([0, 0, 0]), array([1]), 2.0)
+    """
+
     labels: Int64s  # per item: its cluster
     medoids: Int64s  # per cluster: the item at its centre
     cost: float  # the summed distance from each item to its medoid
@@ -35,11 +53,39 @@ def kmedoids(
     *,
     method: Literal["swap", "alternate"] | None = None,
 ) -> Clustering:
-    """Cluster items by their distances, square or condensed. ``D[i, m]`` is from item to medoid.
+    """Divide items into clusters by their distances, each around a central item, its medoid.
 
-    With a number ``k``, this keeps the best of five FasterPAM searches from seeded random starts.
-    With a list of initial medoids, it alternates between assigning items and re-centring clusters.
-    ``method`` chooses the other search.
+    Parameters
+    ----------
+    D : array_like
+        The distances: a square matrix as from ``cdist``, or condensed as from ``pdist``.
+        ``D[i, m]`` is the distance from item ``i`` to medoid ``m``.
+    k : int or sequence of int
+        The number of clusters, in which case the best of five searches from random starts is
+        kept. Or the indices of the medoids to start from.
+    seed : int or None, default 0
+        Seeds the random choices. None gives other ones on each call.
+    method : {"swap", "alternate"}, optional
+        ``"swap"`` is FasterPAM, which exchanges medoids for other items while that lowers the
+        cost; it is the default for a number ``k``. ``"alternate"`` assigns the items and
+        re-centres the clusters in turn; it is the default for given medoids.
+
+    Returns
+    -------
+    Clustering
+        The ``labels``, ``medoids`` and ``cost``. A lower cost may exist, as the search is local.
+
+    Raises
+    ------
+    ValueError
+        If ``D`` has another shape or a value that is negative or not finite, ``k`` is not from
+        1 to the number of items, or the given medoids are not distinct items.
+
+    Examples
+    --------
+    >>> D = tk.pdist(["{a}", "{a{b}}", "{x{y}{y}{y}}", "{x{y}{y}}"])
+    >>> tk.kmedoids(D, 2).labels
+    array([0, 0, 1, 1])
     """
     costs = _by_medoid(D)
     n, rng, counted = len(costs), np.random.default_rng(seed), np.ndim(k) == 0
@@ -102,7 +148,35 @@ def _alternate(costs: Floats, medoids: Int64s) -> Clustering:
 
 
 def f_measure(groups: Iterable[Hashable], labels: Iterable[Hashable]) -> float:
-    """Each true group's best F over the clusters, averaged by the groups' sizes. 1 is perfect."""
+    """Score a clustering against the true groups.
+
+    Each true group takes its best F score (the harmonic mean of precision and recall) over the
+    clusters. These are averaged, weighted by the sizes of the groups.
+
+    Parameters
+    ----------
+    groups : iterable
+        Each item's true group, as any hashable value.
+    labels : iterable
+        Each item's cluster.
+
+    Returns
+    -------
+    float
+        Above 0, and 1 for a perfect match.
+
+    Raises
+    ------
+    ValueError
+        If the two are empty or differ in length.
+
+    Examples
+    --------
+    >>> tk.f_measure(["cat", "cat", "dog", "dog"], [1, 1, 0, 0])
+    1.0
+    >>> round(tk.f_measure(["cat", "cat", "dog", "dog"], [0, 0, 0, 0]), 2)
+    0.67
+    """
     groups, labels = list(groups), list(labels)
     if not 0 < len(groups) == len(labels):
         raise ValueError(f"got {len(groups)} true groups for {len(labels)} labels")

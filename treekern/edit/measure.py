@@ -42,14 +42,39 @@ class EditMeasure(EngineMeasure):
 @public()
 @dataclass(frozen=True)
 class EditDistance(EditMeasure):
-    """The least total cost of turning one forest into another.
+    """The tree edit distance: the least total cost of the edits that turn one tree into another.
 
-    Each cost is a finite number that is not negative, or a callable on labels that returns one.
-    A constant ``rename`` applies to unequal labels. A callable ``rename`` is asked about equal
-    labels too; wrap it in ``Vectorized`` to be asked about two lists of labels at once.
+    An edit deletes, inserts or renames one node. A deleted node's children take its place, and
+    the order of children counts. Every cost must be finite and not negative.
 
-    ``normalize`` divides by the cost of deleting all of the first forest and inserting all of the
-    second, which gives a value from 0 to 1.
+    Parameters
+    ----------
+    delete, insert : float or callable, default 1
+        The cost of deleting or inserting a node, or a function that gives it for a label.
+    rename : float, callable or Vectorized, default 1
+        The cost of changing a label. A number applies to unequal labels only. A function
+        ``rename(old, new)`` is asked about equal labels too. Wrap it in ``Vectorized`` to be
+        asked about two lists of labels at once.
+    normalize : bool, default False
+        Divide by the cost of deleting all of the first tree and inserting all of the second,
+        which gives a value from 0 to 1.
+
+    Raises
+    ------
+    ValueError
+        If a cost is negative, infinite or NaN. A function's values are checked when it is used.
+    TypeError
+        If a cost is neither a number nor a function.
+
+    Examples
+    --------
+    >>> tk.distance("{a{b}}", "{a}", tk.EditDistance(delete=3))
+    3.0
+    >>> ignore_case = tk.EditDistance(rename=lambda old, new: float(old.lower() != new.lower()))
+    >>> tk.distance("{a{b}}", "{A{B}}", ignore_case)
+    0.0
+    >>> tk.distance("{a{b}}", "{a{c}}", tk.EditDistance(normalize=True))
+    0.25
     """
 
     delete: float | Callable[[Any], float] = 1
@@ -67,7 +92,7 @@ class EditDistance(EditMeasure):
 
     @property
     def symmetric(self) -> bool | None:  # type: ignore[override]
-        """None with a callable cost, whose values are checked in each job."""
+        """Whether both directions cost the same. None if a cost is a function: each call checks."""
         return None if self._constant_costs is None else self.delete == self.insert
 
     def _scoring(self, labels: Labels) -> Costs:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
+from .._util.docstrings import fill_docstring
 from .._util.public import public
 from ..draw.marks import Marked
 from ..tree import Forest, Tree
@@ -20,10 +21,35 @@ _PICKLE_VERSION = 2
 @public()
 @dataclass(frozen=True)
 class Operation:
-    """Nodes are numbered in preorder, or for Japanese sentences by their chunk.
+    """One edit of an ``EditScript``, which turns tree A into tree B.
 
-    A rename and a delete name their node of A. An insert names its node of B, and goes under the
-    node that becomes ``parent`` of B (-1 for the top), at ``position``, over ``adopts`` children.
+    Nodes are numbered from 0 in preorder (a parent before its children), or for Japanese
+    sentences by their chunk. Printing an operation describes it in words.
+
+    Attributes
+    ----------
+    kind : {"rename", "delete", "insert"}
+        What is done.
+    cost : float
+        What it costs.
+    source, target : int or None
+        The node of A and the node of B. An insert has no source, and a delete no target.
+    old, new : object
+        The labels before and after, or None where there is no such node.
+    weight : float or None
+        The weight of the node of B.
+    parent : int
+        For an insert: the node of B that it goes under, or -1 for the top.
+    position : int
+        For an insert: its place among that parent's children, from 0.
+    adopts : int
+        For an insert: how many children, from that place on, move under the new node.
+
+    Examples
+    --------
+    >>> (operation,) = tk.edit_script("{a{b}}", "{a{c}}").operations
+    >>> operation.kind, operation.source, operation.old, operation.new
+    ('rename', 1, 'b', 'c')
     """
 
     kind: Literal["rename", "delete", "insert"]
@@ -71,9 +97,31 @@ def _children(nodes: list[Tree], node: int) -> list[int]:
     return children[::-1]
 
 
+@fill_docstring
 @public()
 class EditScript:
-    """A cheapest way to turn one tree into another. Each part is worked out when first read."""
+    """A cheapest way to turn tree A into tree B, as ``edit_script`` returns it.
+
+    Printing a script shows the two trees side by side, and Jupyter draws them.
+
+    Parameters
+    ----------
+    $a, b
+    measure : EditDistance or ja.SentenceDistance
+        The costs.
+
+    Attributes
+    ----------
+    mapping : list of (int, int)
+        The node of A and the node of B, for each node that is kept or renamed. Nodes are
+        numbered as in ``Operation``.
+
+    Examples
+    --------
+    >>> script = tk.edit_script("{a{b}{c}}", "{a{c}}")
+    >>> script.cost, script.mapping
+    (1.0, [(0, 0), (2, 1)])
+    """
 
     def __init__(self, a: Any, b: Any, measure: EditMeasure) -> None:
         self.measure = measure
@@ -101,7 +149,28 @@ class EditScript:
         return Numbered.of(*a, found.a_preorder), Numbered.of(*b, found.b_preorder)
 
     def apply(self, a: Any) -> Tree | Forest:
-        """Carry out the operations. For sentences this gives ``measure.trees([b])[0]``."""
+        """Carry out the operations on tree A.
+
+        Parameters
+        ----------
+        a : Tree, Forest or str
+            The first of the two trees that the script was made for.
+
+        Returns
+        -------
+        Tree or Forest
+            Tree B. For Japanese sentences this is ``measure.trees([b])[0]``.
+
+        Raises
+        ------
+        ValueError
+            If the script was made for another tree.
+
+        Examples
+        --------
+        >>> print(tk.edit_script("{a{b}}", "{a{x{b}}}").apply("{a{b}}"))
+        {a{x{b}}}
+        """
         start = self._sides[0]
         if self.measure._arranged(a)[0] != start.item:
             raise ValueError("this script was made for another tree")
@@ -141,7 +210,20 @@ class EditScript:
         return roots[0] if len(roots) == 1 else Forest(roots)
 
     def marked(self) -> tuple[Marked, Marked]:
-        """A and B for drawing: their roots, and the kind of operation on each node in preorder."""
+        """Tell what happens to each node, for drawing the two trees.
+
+        Returns
+        -------
+        a, b : tuple
+            For each side, its roots, and the kind of operation on each node in preorder, with
+            None for a node that stays as it is.
+
+        Examples
+        --------
+        >>> (roots, kinds), _ = tk.edit_script("{a{b}}", "{a}").marked()
+        >>> kinds
+        [None, 'delete']
+        """
         sources = {operation.source: operation.kind for operation in self.operations}
         targets = {operation.target: operation.kind for operation in self.operations}
         a, b = (
@@ -185,8 +267,36 @@ class EditScript:
         vars(self).update(state, _sides=tuple(sides))
 
 
+@fill_docstring
 def edit_script(a: Any, b: Any, measure: EditMeasure | None = None) -> EditScript:
-    """A cheapest way to turn ``a`` into ``b``. Free renames that change nothing are left out."""
+    """Find a cheapest list of edits that turns ``a`` into ``b``.
+
+    Parameters
+    ----------
+    $a, b
+    measure : EditDistance or ja.SentenceDistance, optional
+        The costs. By default every edit costs 1.
+
+    Returns
+    -------
+    EditScript
+        The ``operations``, their ``cost``, and the ``mapping`` between the nodes. Free renames
+        that change nothing are left out.
+
+    Raises
+    ------
+    TypeError
+        If the measure is a kernel or computes its own values, as it then has no edits.
+    ValueError
+        If a string is not a tree, or a cost is negative or not finite.
+
+    Examples
+    --------
+    >>> for operation in tk.edit_script("{a{b}{c}}", "{x{c}}").operations:
+    ...     print(operation)
+    rename 'a' (node 0 of A) to 'x'
+    delete 'b' (node 1 of A)
+    """
     found = as_distance(measure)
     if not isinstance(found, EditMeasure):
         raise TypeError(f"a script needs the costs of an edit distance, which {measure!r} hides")

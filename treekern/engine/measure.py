@@ -25,17 +25,88 @@ Self = TypeVar("Self", bound="Measure")
 
 @public()
 class Measure:
-    """A way to compare two trees. A subclass defines ``pair``."""
+    """The base class for a way to compare two trees. Subclass it and define ``pair``.
+
+    An instance then works wherever a ``measure`` is taken: in matrices, search, files, Dask
+    and scikit-learn. A plain function of two trees works there too; a subclass can also set
+    the attributes below, and learn from a collection in ``fit``.
+
+    Attributes
+    ----------
+    symmetric : bool or None, default None
+        Whether ``pair(a, b)`` equals ``pair(b, a)``. True lets ``cdist(X, X)`` do half the
+        work. With None, ``cdist`` computes both orders and ``pdist`` computes the pairs with
+        i < j. With False, ``pdist`` refuses the measure.
+    greater_is_closer : bool, default False
+        False for a distance and True for a similarity. It tells ``nearest`` and ``within``
+        which values to look for.
+
+    See Also
+    --------
+    Kernel : The base class for a symmetric similarity.
+
+    Examples
+    --------
+    >>> class SizeGap(tk.Measure):
+    ...     symmetric = True
+    ...
+    ...     def pair(self, a, b):
+    ...         return abs(len(a) - len(b))
+    >>> tk.pdist(["{a}", "{a{b}}", "{x{y}{z}}"], SizeGap())
+    array([1., 2., 1.])
+    """
 
     symmetric: bool | None = None
     greater_is_closer: bool = False
 
     def pair(self, a: Any, b: Any) -> float:
-        """The value for one pair."""
+        """Compute the value for one pair of trees.
+
+        Parameters
+        ----------
+        a, b : Tree or Forest
+            The two trees. treekern's functions convert strings before they call your ``pair``.
+            The built-in measures take bracket strings as well.
+
+        Returns
+        -------
+        float
+            A finite number. Anything else is a ``ValueError`` in the function that asked for it.
+
+        Raises
+        ------
+        NotImplementedError
+            If the subclass does not define it.
+
+        Examples
+        --------
+        >>> tk.EditDistance().pair("{a{b}}", "{a}")
+        1.0
+        """
         raise NotImplementedError(f"{type(self).__name__} must define pair(a, b)")
 
     def fit(self: Self, items: Iterable[Any]) -> Self:
-        """A copy with weights from the given collection; or this measure, if it needs none."""
+        """Learn whatever the measure needs from a collection, such as weights for the labels.
+
+        The estimators of ``treekern.sklearn`` call this on their training trees. Elsewhere, call
+        it yourself. An override should return a new measure, and leave this one as it is.
+
+        Parameters
+        ----------
+        items : iterable of trees
+            The collection to learn from.
+
+        Returns
+        -------
+        Measure
+            A fitted copy, or this very measure if it has nothing to learn.
+
+        Examples
+        --------
+        >>> measure = tk.EditDistance()
+        >>> measure.fit(["{a}", "{b}"]) is measure
+        True
+        """
         return self
 
     def _item(self, value: Any) -> Tree | Forest:
@@ -57,7 +128,21 @@ class Measure:
 
 @public()
 class Kernel(Measure):
-    """A symmetric measure that is large for similar trees. Call it on a pair."""
+    """The base class for a symmetric similarity of two trees. Subclass it and define ``pair``.
+
+    A kernel is a ``Measure`` whose ``symmetric`` and ``greater_is_closer`` are True. Calling
+    it, as ``kernel(a, b)``, calls ``pair``. If a subclass of a built-in kernel overrides
+    ``pair``, every function uses the override.
+
+    Examples
+    --------
+    >>> class SharedLabels(tk.Kernel):
+    ...     def pair(self, a, b):
+    ...         return len({n.label for n in a.preorder()} & {n.label for n in b.preorder()})
+    >>> tk.gram(["{a{b}}", "{a{c}{d}}"], kernel=SharedLabels())
+    array([[2., 1.],
+           [1., 3.]])
+    """
 
     symmetric = True
     greater_is_closer = True
@@ -106,7 +191,28 @@ class EngineMeasure(Measure):
 @public()
 @dataclass(frozen=True)
 class Vectorized:
-    """Marks a function of two labels that takes two lists of them, and returns their matrix."""
+    """A function of two labels that is computed for many labels at once.
+
+    Use it as the ``rename`` of an ``EditDistance`` or the ``similarity`` of a
+    ``PartialTreeKernel``, to save one Python call for each pair of labels.
+
+    Parameters
+    ----------
+    function : callable
+        Takes two lists of labels, and returns a matrix with a row for each label of the first
+        and a column for each label of the second.
+
+    Raises
+    ------
+    TypeError
+        If ``function`` is not callable.
+
+    Examples
+    --------
+    >>> gap = tk.Vectorized(lambda old, new: np.abs(np.subtract.outer(old, new)))
+    >>> tk.distance(tk.Tree(1.0), tk.Tree(1.25), tk.EditDistance(rename=gap))
+    0.25
+    """
 
     function: Callable[[list[Any], list[Any]], ArrayLike]
 

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from numpy.typing import ArrayLike
 
 from .._util.checks import check_choice, check_number
+from .._util.docstrings import fill_docstring
 from .._util.public import public
 from ..engine.custom import MeasureLike, runnable
 from ..engine.inputs import Collection, Inputs, Labels
@@ -55,12 +56,36 @@ class FragmentKernel(Kernel, EngineMeasure):
         return {name: value for name, value in vars(self).items() if name != "_compiled"}
 
 
+@fill_docstring
 @public()
 @dataclass(frozen=True)
 class SubsetTreeKernel(FragmentKernel):
-    """Counts shared fragments made of whole rules (SST; Collins and Duffy).
+    """The subset tree kernel (SST) of Collins and Duffy, the usual one for parse trees.
 
-    With ``leaves``, each pair of equal leaves adds ``decay`` as well.
+    It counts the fragments that two trees share. A fragment is a connected part in which each
+    node has all of its children or none. Call the kernel on two trees, or pass it to ``gram``.
+
+    Parameters
+    ----------
+    $decay
+    leaves : bool, default False
+        Add ``decay`` for each pair of equal leaves too, so that shared words count on their own.
+    $normalize
+
+    Raises
+    ------
+    ValueError
+        If ``decay`` is out of range.
+
+    Examples
+    --------
+    These trees share ``(A a)``, ``(S A B)`` and ``(S (A a) B)``:
+
+    >>> x, y = "(S (A a) (B b))", "(S (A a) (B c))"
+    >>> tk.SubsetTreeKernel(decay=1)(x, y)
+    3.0
+    >>> round(tk.SubsetTreeKernel(decay=0.4)(x, y), 2)  # 0.4 + 0.4 + 0.4 * 0.4
+    0.96
     """
 
     decay: float = 0.4
@@ -73,10 +98,32 @@ class SubsetTreeKernel(FragmentKernel):
         )
 
 
+@fill_docstring
 @public()
 @dataclass(frozen=True)
 class SubtreeKernel(FragmentKernel):
-    """Counts shared complete subtrees (ST)."""
+    """The subtree kernel (ST), which counts the complete subtrees that two trees share.
+
+    A complete subtree is a node with everything below it. A leaf alone does not count. Call the
+    kernel on two trees, or pass it to ``gram``.
+
+    Parameters
+    ----------
+    $decay
+    $normalize
+
+    Raises
+    ------
+    ValueError
+        If ``decay`` is out of range.
+
+    Examples
+    --------
+    These trees share only ``(A a)``:
+
+    >>> tk.SubtreeKernel(decay=1)("(S (A a) (B b))", "(S (A a) (B c))")
+    1.0
+    """
 
     decay: float = 0.4
     normalize: bool = False
@@ -85,17 +132,49 @@ class SubtreeKernel(FragmentKernel):
         return KernelScoring(Recursion.COUNT, self.decay, normalize=self.normalize, may_stop=False)
 
 
+@fill_docstring
 @public()
 @dataclass(frozen=True)
 class PartialTreeKernel(FragmentKernel):
-    """Counts shared fragments that may keep any subsequence of a node's children (PTK; Moschitti).
+    """The partial tree kernel (PTK) of Moschitti, which suits dependency trees.
 
-    ``decay`` penalises skipped children and ``mu`` each node. With a ``terminal_factor`` above 1
-    the kernel need not be positive semi-definite.
+    It counts shared fragments that may keep any of a node's children, in order. Call the kernel
+    on two trees, or pass it to ``gram``.
 
-    ``similarity`` smooths it: a symmetric callable on two labels, a ``Vectorized`` one, or a dict
-    of vectors whose cosines are taken. Values below ``threshold`` count as 0. An arbitrary
-    similarity need not give a positive semi-definite kernel either.
+    Parameters
+    ----------
+    decay : float, default 0.4
+        Above 0 and at most 1. A lower value weighs down fragments that skip children.
+    mu : float, default 0.4
+        Above 0 and at most 1. A fragment's weight is multiplied by it once for each node.
+    terminal_factor : float, default 1
+        Multiplies a match in which either node is a leaf. Above 1, the kernel need not be
+        positive semi-definite.
+    similarity : callable, Vectorized or mapping, optional
+        Lets unequal labels match in part (the smoothed PTK). Give a symmetric function of two
+        labels, or a dict from labels to vectors, whose cosines are taken. A label without a
+        vector matches only itself. An arbitrary function need not give a positive semi-definite
+        kernel.
+    $normalize
+    threshold : float, default 0
+        Similarities below this count as 0. A higher threshold is faster.
+
+    Raises
+    ------
+    ValueError
+        If a number is out of range.
+    TypeError
+        If ``similarity`` is neither a function nor a mapping.
+
+    Examples
+    --------
+    These trees share ``a``, ``b`` and ``{a{b}}``:
+
+    >>> tk.PartialTreeKernel(decay=1, mu=1)("{a{b}{c}}", "{a{b}}")
+    3.0
+    >>> vectors = {"cat": [1, 0], "dog": [0.8, 0.6]}
+    >>> round(tk.PartialTreeKernel(decay=1, mu=1, similarity=vectors)("{cat}", "{dog}"), 2)
+    0.8
     """
 
     decay: float = 0.4
@@ -133,15 +212,39 @@ class PartialTreeKernel(FragmentKernel):
         )
 
 
+@fill_docstring
 @public()
 @dataclass(frozen=True)
 class InformationKernel(FragmentKernel):
-    """Weights each shared fragment by its information, -log2 p (Kanagawa, Sawara and Okadome).
+    """The kernel of Kanagawa, Sawara and Okadome, in which rare fragments count for more.
 
-    ``probabilities`` maps a rule such as ``("S", "N", "VP")`` to its probability, or is a fitted
-    ``RuleProbabilities``, or ``"fit"`` to leave them to ``fit``.
-    With ``None``, each inner node's ``weight`` gives its bits.
-    ``recursion="printed"`` follows the paper's formula, which differs from its definition.
+    Each shared fragment is weighted by its information, -log2 p, where p is the product of the
+    probabilities of its rules. A rule is a node's label followed by its children's labels.
+
+    Parameters
+    ----------
+    probabilities : mapping, RuleProbabilities, "fit" or None
+        A dict such as ``{("S", "NP", "VP"): 0.8}``, or the result of ``RuleProbabilities.fit``.
+        ``"fit"`` leaves them to ``fit``. With None, each inner node's ``weight`` gives its bits.
+    $decay
+    fragments : {"subset", "subtree"}, default "subset"
+        Count the fragments of ``SubsetTreeKernel``, or those of ``SubtreeKernel``.
+    recursion : {"exact", "printed"}, default "exact"
+        ``"exact"`` computes the sum that the paper defines. ``"printed"`` follows the formula
+        that it prints, which gives other values, and needs ``fragments="subset"``.
+    $normalize
+
+    Raises
+    ------
+    ValueError
+        If an argument is out of range. On use, if a dict lacks a rule of the trees, a needed
+        weight is missing, or ``"fit"`` was given and ``fit`` was not called.
+
+    Examples
+    --------
+    >>> kernel = tk.InformationKernel({("A", "common"): 0.5, ("A", "rare"): 0.125}, decay=1)
+    >>> round(kernel("(A common)", "(A common)"), 2), round(kernel("(A rare)", "(A rare)"), 2)
+    (1.0, 3.0)
     """
 
     probabilities: Mapping[Rule, float] | Literal["fit"] | None = field(hash=False)
@@ -163,6 +266,28 @@ class InformationKernel(FragmentKernel):
             object.__setattr__(self, "probabilities", check_probabilities(self.probabilities))
 
     def fit(self, items: Iterable[TreeLike]) -> InformationKernel:
+        """Count the probabilities of the rules in a collection, if they were given as ``"fit"``.
+
+        Parameters
+        ----------
+        items : iterable of trees
+            The collection to count.
+
+        Returns
+        -------
+        InformationKernel
+            A copy with those probabilities, or this very kernel if it needs none.
+
+        Raises
+        ------
+        ValueError
+            If no tree has a node with children.
+
+        Examples
+        --------
+        >>> tk.InformationKernel("fit").fit(["(A a)", "(A b)"]).probabilities
+        <RuleProbabilities of 2 rules>
+        """
         if not isinstance(self.probabilities, str):
             return self
         return replace(self, probabilities=RuleProbabilities.fit(items))

@@ -23,10 +23,29 @@ _PICKLE_VERSION = 1
 
 @public()
 class RuleProbabilities(Mapping[Rule, float]):
-    """p(rule | parent label), from counts. Any rule can be looked up, seen or not.
+    """The probability of each rule given its parent's label, for ``InformationKernel``.
 
-    Each of a parent's rules gets ``smoothing`` added to its count, and so does one more, which
-    stands for any unseen rule. Under an unseen parent, a rule competes with all rules.
+    A rule is a tuple of a node's label and its children's labels. This is a read-only mapping
+    in which any rule can be looked up, seen or not. ``fit`` makes one from trees.
+
+    Parameters
+    ----------
+    counts : mapping
+        How often each rule occurs.
+    smoothing : float, default 0.5
+        Added to the count of each of a parent's rules, and of one more, which stands for any
+        unseen rule. Under an unseen parent, a rule competes with all rules.
+
+    Raises
+    ------
+    ValueError
+        If there are no rules, a count is negative or not finite, or ``smoothing`` is not above 0.
+
+    Examples
+    --------
+    >>> p = tk.RuleProbabilities({("S", "NP", "VP"): 3}, smoothing=1)
+    >>> p["S", "NP", "VP"], p["S", "VP"]
+    (0.8, 0.2)
     """
 
     def __init__(self, counts: Mapping[Rule, float], smoothing: float = 0.5) -> None:
@@ -44,6 +63,30 @@ class RuleProbabilities(Mapping[Rule, float]):
 
     @classmethod
     def fit(cls, trees: Iterable[TreeLike], smoothing: float = 0.5) -> RuleProbabilities:
+        """Count the rules of a collection of trees.
+
+        Parameters
+        ----------
+        trees : iterable of trees
+            The collection to count.
+        smoothing : float, default 0.5
+            Added to every count, so that an unseen rule has a probability above 0.
+
+        Returns
+        -------
+        RuleProbabilities
+            The smoothed probabilities.
+
+        Raises
+        ------
+        ValueError
+            If no tree has a node with children, or ``smoothing`` is not above 0.
+
+        Examples
+        --------
+        >>> dict(tk.RuleProbabilities.fit(["(A a)", "(A a)", "(B b c)"], smoothing=1))["A", "a"]
+        0.75
+        """
         numbers, rules = number_rules(Items(Corpus(trees)._flat))
         counts = np.bincount(numbers[numbers >= 0]).tolist()
         return cls(dict(zip(rules, counts, strict=True)), smoothing)

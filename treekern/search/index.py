@@ -13,6 +13,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from .._util.arrays import Floats, Int64s
 from .._util.checks import TOLERANCE, check_number
+from .._util.docstrings import fill_docstring
 from .._util.public import public
 from ..corpus import Corpus
 from ..edit.measure import EditMeasure, as_measure
@@ -28,9 +29,34 @@ from .by_matrix import select_nearest, select_within
 _PICKLE_VERSION = 1
 
 
+@fill_docstring
 @public()
 class Index:
-    """Prepares a collection once, for comparing and searching."""
+    """A collection of trees that is prepared once, to be compared and searched many times.
+
+    ``cdist``, ``nearest`` and ``within`` prepare their trees on each call. An index gives the
+    same results, and saves that work when queries come a few at a time. It can be pickled if
+    its measure can.
+
+    Parameters
+    ----------
+    $X
+    $measure
+
+    Raises
+    ------
+    TypeError
+        If an item is not a tree, or ``measure`` is not a measure.
+
+    Examples
+    --------
+    >>> index = tk.Index(["{a{b}}", "{x{y}{z}}", "{a{b}{c}}"])
+    >>> len(index)
+    3
+    >>> values, indices = index.nearest(["{x{y}}"], k=1)
+    >>> print(index.corpus[indices[0, 0]])
+    {x{y}{z}}
+    """
 
     __slots__ = ("_columns", "_corpus", "_given", "_measure")
 
@@ -83,6 +109,7 @@ class Index:
             raise ValueError(f"this Index was pickled in format {version}; upgrade treekern")
         return cls(*state)
 
+    @fill_docstring
     def compare(
         self,
         queries: Iterable[Any],
@@ -93,10 +120,31 @@ class Index:
         progress: Progress = False,
         resume_key: str | None = None,
     ) -> NDArray[Any]:
-        """The measure's value from each query to each item: what ``cdist`` or ``gram`` gives."""
+        """Compute the measure from each query to each indexed tree, as ``cdist`` or ``gram`` does.
+
+        Parameters
+        ----------
+        $queries
+        $matrix keywords
+
+        Returns
+        -------
+        ndarray, shape (len(queries), len(index))
+            The distances or kernel values.
+
+        Raises
+        ------
+        $matrix errors
+
+        Examples
+        --------
+        >>> tk.Index(["{a}", "{a{b}}"]).compare(["{a{b}{c}}"])
+        array([[2., 1.]])
+        """
         options = Options(workers, dtype, out, progress, resume_key)
         return matrix(self._measure, self._measure._corpus(queries), self._columns, options)
 
+    @fill_docstring
     def nearest(
         self,
         queries: Iterable[Any],
@@ -106,7 +154,29 @@ class Index:
         workers: int | None = None,
         progress: Progress = False,
     ) -> tuple[Floats, Int64s]:
-        """As ``treekern.nearest``."""
+        """Find the ``k`` nearest indexed trees for each query.
+
+        Parameters
+        ----------
+        $queries
+        $k
+        $exclude_self
+        $workers
+        $progress
+
+        Returns
+        -------
+        $nearest result
+
+        Raises
+        ------
+        $nearest errors
+
+        Examples
+        --------
+        >>> tk.Index(["{a}", "{a{b}}"]).nearest(["{a{b}{c}}"], k=1)
+        (array([[1.]]), array([[1]]))
+        """
         measure, options = self._measure, Options(workers, progress=progress)
         if (k := operator.index(k)) < 1:
             raise ValueError(f"k must be at least 1, not {k}")
@@ -130,6 +200,7 @@ class Index:
             progress=progress,
         )
 
+    @fill_docstring
     def within(
         self,
         queries: Iterable[Any] | None = None,
@@ -138,7 +209,29 @@ class Index:
         workers: int | None = None,
         progress: Progress = False,
     ) -> tuple[Int64s, Int64s, Floats]:
-        """As ``treekern.within``. Without queries, the pairs i < j of the indexed items."""
+        """Find every pair of a query ``i`` and an indexed tree ``j`` that are close.
+
+        Parameters
+        ----------
+        queries : iterable of trees, optional
+            The trees to look up. By default, find the pairs of indexed trees with i < j.
+        $radius
+        $workers
+        $progress
+
+        Returns
+        -------
+        $within result
+
+        Raises
+        ------
+        $within errors
+
+        Examples
+        --------
+        >>> tk.Index(["{a}", "{a{b}}"]).within(["{a{b}{c}}"], radius=1)
+        (array([0]), array([1]), array([1.]))
+        """
         measure, options = self._measure, Options(workers, progress=progress)
         may_be_negative = isinstance(measure, CustomMeasure) and isinstance(radius, Real)
         if radius != math.inf:

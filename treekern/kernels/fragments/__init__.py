@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import count, islice
 
+from ..._util.docstrings import fill_docstring
 from ..._util.public import public
 from ...engine.measure import Kernel
 from ...tree import Tree, TreeLike, as_item
@@ -22,17 +23,64 @@ __all__ = ["Fragment", "shared_fragments"]
 @public()
 @dataclass(frozen=True)
 class Fragment:
+    """A part that two trees share, as ``shared_fragments`` lists it.
+
+    Attributes
+    ----------
+    tree : Tree
+        The fragment.
+    contribution : float
+        Its part of the kernel's value.
+    counts : (int, int)
+        How often it occurs in the first tree and in the second.
+
+    Examples
+    --------
+    >>> (fragment,) = tk.shared_fragments("(S (A a) (A a))", "(A a)")
+    >>> str(fragment.tree), fragment.contribution, fragment.counts
+    ('{A{a}}', 0.8, (2, 1))
+    """
+
     tree: Tree
     contribution: float  # its part of the kernel's value
     counts: tuple[int, int]  # how often it occurs in a and in b
 
 
+@fill_docstring
 def shared_fragments(
     a: TreeLike, b: TreeLike, kernel: Kernel | None = None, top: int | None = 10
 ) -> list[Fragment]:
-    """The fragments that contribute most to ``kernel(a, b)``, the greatest first.
+    """Explain a kernel value: list the shared fragments that add most to it.
 
-    With ``top=None`` they sum to the kernel's value, but their number can be exponential.
+    Parameters
+    ----------
+    $a, b
+    kernel : Kernel, optional
+        A built-in kernel. By default, ``SubsetTreeKernel()``.
+    top : int or None, default 10
+        How many to list. None lists them all; they then sum to ``kernel(a, b)``, but their
+        number can grow exponentially with the size of the trees.
+
+    Returns
+    -------
+    list of Fragment
+        The greatest contribution first.
+
+    Raises
+    ------
+    TypeError
+        If the kernel is your own, so that its fragments are unknown.
+    ValueError
+        If ``top`` is negative, or the kernel is no sum over shared fragments (it has a
+        ``similarity``, or ``recursion="printed"``), or a partial tree kernel has too many near ties.
+
+    Examples
+    --------
+    >>> for fragment in tk.shared_fragments("(S (A a) (B b))", "(S (A a) (B c))"):
+    ...     print(fragment.tree, round(fragment.contribution, 2))
+    {A{a}} 0.4
+    {S{A}{B}} 0.4
+    {S{A{a}}{B}} 0.16
     """
     own, a, b = as_kernel(kernel), as_item(a), as_item(b)
     if not isinstance(own, FragmentKernel):
