@@ -21,6 +21,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from . import search
 from ._util.arrays import Floats, Int64s
+from ._util.docstrings import fill_docstring
 from ._util.extras import require
 from .corpus import Corpus
 from .edit.measure import as_distance, as_measure
@@ -38,6 +39,7 @@ dask_array = require("dask.array", "dask")
 __all__ = ["cdist", "gram", "nearest"]
 
 
+@fill_docstring
 def cdist(
     X: Iterable[Any],
     Y: Iterable[Any],
@@ -46,10 +48,37 @@ def cdist(
     chunks: int | None = None,
     dtype: DTypeLike | None = None,
 ) -> Any:
-    """``treekern.cdist`` as a lazy Dask array, in blocks of ``chunks`` items a side."""
+    """Make a lazy Dask array of the distances that ``treekern.cdist`` gives.
+
+    Parameters
+    ----------
+    $X
+    Y : iterable of trees
+        The second collection. Passing ``X`` itself halves the work of a symmetric measure.
+    $distance
+    $chunks
+    $dtype
+
+    Returns
+    -------
+    dask.array.Array, shape (len(X), len(Y))
+        No distance is computed until it is asked for, as by ``compute`` or ``to_zarr``.
+
+    Raises
+    ------
+    $dask errors
+
+    Examples
+    --------
+    >>> import treekern.dask
+    >>> X = ["{a}", "{a{b}}", "{x{y}{z}}"]
+    >>> treekern.dask.cdist(X, X, chunks=2)[0].compute()
+    array([0., 1., 3.])
+    """
     return _lazy(as_distance(measure), X, Y, chunks, dtype)
 
 
+@fill_docstring
 def gram(
     X: Iterable[Any],
     Y: Iterable[Any] | None = None,
@@ -58,10 +87,37 @@ def gram(
     chunks: int | None = None,
     dtype: DTypeLike | None = None,
 ) -> Any:
-    """``treekern.gram`` as a lazy Dask array, in blocks of ``chunks`` items a side."""
+    """Make a lazy Dask array of the kernel values that ``treekern.gram`` gives.
+
+    Parameters
+    ----------
+    $X
+    Y : iterable of trees, optional
+        The second collection. By default ``X`` is compared with itself.
+    $kernel
+    $chunks
+    $dtype
+
+    Returns
+    -------
+    dask.array.Array, shape (len(X), len(Y))
+        No value is computed until it is asked for, as by ``compute`` or ``to_zarr``.
+
+    Raises
+    ------
+    $dask errors
+
+    Examples
+    --------
+    >>> import treekern.dask
+    >>> treekern.dask.gram(["(A a)", "(B b)"], chunks=1).compute()
+    array([[0.4, 0. ],
+           [0. , 0.4]])
+    """
     return _lazy(as_kernel(kernel), X, X if Y is None else Y, chunks, dtype)
 
 
+@fill_docstring
 def nearest(
     queries: Iterable[Any],
     X: Iterable[Any],
@@ -71,7 +127,31 @@ def nearest(
     *,
     chunks: int | None = None,
 ) -> tuple[Floats, Int64s]:
-    """``treekern.nearest``, computed at once on the current scheduler."""
+    """Find what ``treekern.nearest`` finds, on the current Dask scheduler. This is not lazy.
+
+    Parameters
+    ----------
+    $queries
+    $X
+    $k
+    $measure
+    $exclude_self
+    $chunks
+
+    Returns
+    -------
+    $nearest result
+
+    Raises
+    ------
+    $nearest errors
+
+    Examples
+    --------
+    >>> import treekern.dask
+    >>> treekern.dask.nearest(["{a{b}{c}}"], ["{a}", "{a{b}}"], k=1, chunks=1)
+    (array([[1.]]), array([[1]]))
+    """
     measure = as_measure(measure)
     rows, columns, side = _corpora(measure, queries, X, chunks, 16)
     if k < 1 or not (len(rows) and len(columns)) or (exclude_self and len(rows) != len(columns)):

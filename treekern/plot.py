@@ -11,11 +11,39 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ._util.docstrings import fill_docstring
 from ._util.extras import require
 
 
+@fill_docstring
 def similarity_map(similarities: ArrayLike, names: Sequence[str], ax: Any = None) -> Any:
-    """A Kamada-Kawai layout with the distance 1 / K. Returns the matplotlib axes."""
+    """Draw items as a map on which similar ones lie close together.
+
+    This is a Kamada-Kawai layout, in which the distance for a similarity K is 1 / K.
+
+    Parameters
+    ----------
+    similarities : array_like, shape (n, n)
+        A symmetric matrix, such as ``gram`` or ``document_gram`` gives.
+    names : sequence of str
+        The n items' names.
+    $ax
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
+
+    Raises
+    ------
+    $plot errors
+
+    Examples
+    --------
+    >>> from treekern.plot import similarity_map
+    >>> ax = similarity_map([[9, 4, 1], [4, 9, 2], [1, 2, 9]], ["a", "b", "c"])
+    >>> ax.figure.savefig("map.png")
+    """
     networkx, values, ax = require("networkx", "plot"), np.asarray(similarities), ax or _axes(1)[0]
     pairs = list(combinations(range(len(names)), 2))
     linked = [values[pair] for pair in pairs if values[pair] > 0] or [1]
@@ -36,8 +64,32 @@ def similarity_map(similarities: ArrayLike, names: Sequence[str], ax: Any = None
     return ax
 
 
+@fill_docstring
 def heat_map(values: ArrayLike, names: Sequence[str], ax: Any = None) -> Any:
-    """The matrix without its diagonal, which would swamp the colours. Returns the axes."""
+    """Draw a square matrix in colours, without its diagonal, which would swamp them.
+
+    Parameters
+    ----------
+    values : array_like, shape (n, n)
+        The matrix. Up to 12 rows, each cell shows its number; past that, there is a colour bar.
+    names : sequence of str
+        The n items' names.
+    $ax
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
+
+    Raises
+    ------
+    $plot errors
+
+    Examples
+    --------
+    >>> from treekern.plot import heat_map
+    >>> heat_map([[9, 4], [4, 9]], ["a", "b"]).figure.savefig("heat.png")
+    """
     ax = ax or _axes(1)[0]
     shown = np.where(np.eye(len(names), dtype=bool), np.nan, values)
     image = ax.imshow(shown, cmap="Blues")
@@ -53,8 +105,31 @@ def heat_map(values: ArrayLike, names: Sequence[str], ax: Any = None) -> Any:
     return ax
 
 
+@fill_docstring
 def author_figure(table: Any) -> Any:
-    """The map and both heat maps of a ``ja.AuthorTable``, as a matplotlib figure."""
+    """Draw a table of authors: a map, and heat maps of the raw and the normalised values.
+
+    Parameters
+    ----------
+    table : ja.AuthorTable
+        The result of ``ja.compare_authors``.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        The three plots, side by side.
+
+    Raises
+    ------
+    $plot errors
+
+    Examples
+    --------
+    >>> from treekern import ja
+    >>> from treekern.plot import author_figure
+    >>> authors = {"A": "雨が降った。風が吹いた。", "B": "犬が走った。猫が鳴いた。"}
+    >>> author_figure(ja.compare_authors(authors)).savefig("authors.png")
+    """
     axes = _axes(3)
     similarity_map(table.raw, table.authors, axes[0]).set_title("Kamada-Kawai map, distance 1 / K")
     heat_map(table.raw, table.authors, axes[1]).set_title("Kernel K")

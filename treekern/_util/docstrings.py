@@ -48,6 +48,8 @@ PARAMETERS = {
     Matters only when ``out`` is a path and the measure runs your own code, as nothing shows
     whether that code has changed. Pass the same key each time to let an interrupted run
     resume, and change it with the code. Without a key, such a run starts over.""",
+    "samples": """X : iterable of trees
+    Trees or bracket strings, in a list, a ``Corpus`` or one column of a data frame.""",
     "chunks": """chunks : int, optional
     How many trees go along each side of a block, which is one Dask task. By default it
     follows from the number and the sizes of the trees.""",
@@ -69,10 +71,18 @@ PARAMETERS = {
     "arc encoding": """encoding : {"arcs", "heads"}, default "arcs"
     How a parse becomes a tree. With ``"arcs"`` a head takes its dependents one at a time,
     nearest first, so each rule is one arc. With ``"heads"`` one rule holds them all.""",
+    "arcs by": """by : {"count", "score"}, default "count"
+    Count each arc as 1, or as the parser's probability that it is right.""",
+    "matrix options": """**options
+    ``workers`` and ``progress``, as ``treekern.cdist`` takes them.""",
     "file encoding": """encoding : str, optional
     The text encoding, such as ``"cp932"``. Unicode and the Japanese ones are detected.""",
     "ax": """ax : matplotlib.axes.Axes, optional
     Where to draw. By default, on a new figure, which ``ax.figure.savefig`` can save.""",
+    "mapping": """mapping : iterable of tuple
+    Pairs of nodes, with None for the missing side of a deletion or an insertion.""",
+    "return_operations": """return_operations : bool, default False
+    Return the edits as well.""",
     "edist trees": """x_nodes, x_adj, y_nodes, y_adj : list
     Each tree's nodes, and for each node the indices of its children. Or pass just two
     arguments, each a pair (nodes, children).""",
@@ -107,6 +117,33 @@ values : ndarray of float
     The distance or kernel value of each pair.""",
     "within errors": """ValueError
     If ``radius`` is NaN, or is negative with a built-in measure.""",
+    "dask errors": """TypeError
+    If an item is not a tree, or a kernel is given where a distance belongs, or the reverse.
+ValueError
+    If ``chunks`` is below 1, or ``dtype`` is not supported.""",
+    "plot errors": """ImportError
+    If the ``plot`` extra is not installed.""",
+    "file errors": """FormatError
+    If a file is malformed, or its encoding cannot be told.
+OSError
+    If a file cannot be read.""",
+    "callback errors": """ValueError
+    If a cost is negative or not finite. An infinite rename cost only forbids that rename.""",
+    "zss result": """distance : float
+    The least total cost.
+operations : list of Operation
+    Only with ``return_operations``. Each has a ``type``, and its nodes ``arg1`` and ``arg2``.""",
+    "edist matrix": f"""dist : callable
+    The distance of one pair. ``ted`` and ``standard_ted``, treekern's or edist's, run as one
+    parallel matrix. Any other function is called pair by pair.
+{PARAMETERS["delta"]}
+num_jobs : int, default 8
+    The number of threads. The default stands for all cores.""",
+    "alignment": """Alignment
+    A list of pairs of node indices, in preorder, that names every node of both trees. -1
+    stands for the missing side of a deletion or an insertion.""",
+    "edist errors": """ValueError
+    If the lists of children make no tree, or a cost is negative or NaN.""",
 }
 
 

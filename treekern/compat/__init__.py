@@ -7,9 +7,17 @@ _MODULES = {"apted": ("apted", "config", "helpers"), "zss": ("compare", "simple_
 
 
 def install() -> None:
-    """Make ``import apted`` and ``import zss`` give these layers.
+    """Make ``import apted`` and ``import zss`` give treekern's drop-in layers.
 
-    Call it before importing the package that uses them.
+    Use it for a package that you cannot change, and call it before you import that package.
+    It holds for the rest of the process.
+
+    Examples
+    --------
+    >>> import subprocess, sys
+    >>> program = "from treekern.compat import install; install(); import zss; print(zss.__name__)"
+    >>> subprocess.check_output([sys.executable, "-c", program], text=True).strip()
+    'treekern.compat.zss'
     """
     for package, modules in _MODULES.items():
         for name in [name for name in sys.modules if name.partition(".")[0] == package]:

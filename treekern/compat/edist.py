@@ -13,6 +13,7 @@ import numpy as np
 
 from .. import Corpus, EditDistance, Forest, Tree, cdist
 from .._util.arrays import Floats
+from .._util.docstrings import fill_docstring
 from ..backend import from_postorder
 from .alignment import Alignment, Tuple
 from .comparison import ROUNDING, ByCallbacks, ByLabels, Comparison, Cost, Walked
@@ -30,21 +31,86 @@ __all__ = [
 ]
 
 
+@fill_docstring
 def ted(
     x_nodes: Any, x_adj: Any, y_nodes: Any = None, y_adj: Any = None, delta: Cost | None = None
 ) -> np.float64:
-    """``delta(x, None)`` deletes x, and ``delta(None, y)`` inserts y."""
+    """Compute the edit distance between two trees, as ``edist.ted.ted`` does.
+
+    Parameters
+    ----------
+    $edist trees
+    $delta
+
+    Returns
+    -------
+    float
+        The distance.
+
+    Raises
+    ------
+    $edist errors
+
+    Examples
+    --------
+    >>> from treekern.compat import edist
+    >>> print(edist.ted(["a", "b"], [[1], []], ["a"], [[]]))
+    1.0
+    """
     return np.float64(_compare(*_inputs(x_nodes, x_adj, y_nodes, y_adj), delta).distance())
 
 
+@fill_docstring
 def standard_ted(x_nodes: Any, x_adj: Any, y_nodes: Any = None, y_adj: Any = None) -> np.int64:
+    """Compute the edit distance in which every edit costs 1.
+
+    Parameters
+    ----------
+    $edist trees
+
+    Returns
+    -------
+    int
+        The distance.
+
+    Raises
+    ------
+    $edist errors
+
+    Examples
+    --------
+    >>> from treekern.compat import edist
+    >>> print(edist.standard_ted(["a", "b"], [[1], []], ["a"], [[]]))
+    1
+    """
     return np.int64(ted(x_nodes, x_adj, y_nodes, y_adj))
 
 
+@fill_docstring
 def ted_backtrace(
     x_nodes: Any, x_adj: Any, y_nodes: Any = None, y_adj: Any = None, delta: Cost | None = None
 ) -> Alignment:
-    """Every node of both trees, in preorder."""
+    """Find which node becomes which, in a cheapest way to edit one tree into another.
+
+    Parameters
+    ----------
+    $edist trees
+    $delta
+
+    Returns
+    -------
+    $alignment
+
+    Raises
+    ------
+    $edist errors
+
+    Examples
+    --------
+    >>> from treekern.compat import edist
+    >>> list(edist.ted_backtrace(["a", "b"], [[1], []], ["a"], [[]]))
+    [0 vs. 0, 1 vs. -]
+    """
     # The reverse of the mirror images' postorder is the preorder.
     x, y = _inputs(x_nodes, x_adj, y_nodes, y_adj, mirrored=True)
     alignment = Alignment()
@@ -53,16 +119,61 @@ def ted_backtrace(
     return alignment
 
 
+@fill_docstring
 def standard_ted_backtrace(
     x_nodes: Any, x_adj: Any, y_nodes: Any = None, y_adj: Any = None
 ) -> Alignment:
+    """Do the same as ``ted_backtrace``, with a cost of 1 for every edit.
+
+    Parameters
+    ----------
+    $edist trees
+
+    Returns
+    -------
+    $alignment
+
+    Raises
+    ------
+    $edist errors
+
+    Examples
+    --------
+    >>> from treekern.compat import edist
+    >>> list(edist.standard_ted_backtrace(["a"], [[]], ["a", "b"], [[1], []]))
+    [0 vs. 0, - vs. 1]
+    """
     return ted_backtrace(x_nodes, x_adj, y_nodes, y_adj)
 
 
+@fill_docstring
 def pairwise_distances(
     Xs: Sequence[Any], Ys: Sequence[Any], dist: Cost, delta: Cost | None = None, num_jobs: int = 8
 ) -> Floats:
-    """A tree edit distance runs as one parallel matrix. Any other ``dist`` goes pair by pair."""
+    """Compute the distance from each tree of one list to each tree of another.
+
+    Parameters
+    ----------
+    Xs, Ys : sequence
+        The trees, each a pair (nodes, children).
+    $edist matrix
+
+    Returns
+    -------
+    ndarray, shape (len(Xs), len(Ys))
+        The distances.
+
+    Raises
+    ------
+    $edist errors
+
+    Examples
+    --------
+    >>> from treekern.compat import edist
+    >>> trees = [(["a"], [[]]), (["a", "b"], [[1], []])]
+    >>> edist.pairwise_distances(trees[:1], trees, edist.ted)
+    array([[0., 1.]])
+    """
     X = _corpus(Xs, dist, delta)
     if X is not None and (Y := X if Ys is Xs else _corpus(Ys, dist, delta)) is not None:
         measure = None if delta is None else _measure(delta)
@@ -71,13 +182,39 @@ def pairwise_distances(
     return np.array(pairwise_backtraces(Xs, Ys, dist, delta), float).reshape(len(Xs), len(Ys))
 
 
+@fill_docstring
 def pairwise_distances_symmetric(
     Xs: Sequence[Any], dist: Cost, delta: Cost | None = None, num_jobs: int = 8
 ) -> Floats:
+    """Compute the distances within one list of trees, taking them to be symmetric.
+
+    Parameters
+    ----------
+    Xs : sequence
+        The trees, each a pair (nodes, children).
+    $edist matrix
+
+    Returns
+    -------
+    ndarray, shape (len(Xs), len(Xs))
+        The distances for i < j, mirrored, with 0 on the diagonal.
+
+    Raises
+    ------
+    $edist errors
+
+    Examples
+    --------
+    >>> from treekern.compat import edist
+    >>> edist.pairwise_distances_symmetric([(["a"], [[]]), (["b"], [[]])], edist.ted)
+    array([[0., 1.],
+           [1., 0.]])
+    """
     upper = np.triu(pairwise_distances(Xs, Xs, dist, delta, num_jobs), 1)
     return upper + upper.T
 
 
+@fill_docstring
 def pairwise_backtraces(
     Xs: Sequence[Any],
     Ys: Sequence[Any],
@@ -85,6 +222,30 @@ def pairwise_backtraces(
     delta: Cost | None = None,
     num_jobs: int = 8,
 ) -> list[list[Any]]:
+    """Align each tree of one list with each tree of another, one pair at a time.
+
+    Parameters
+    ----------
+    Xs, Ys : sequence
+        The trees, each a pair (nodes, children).
+    dist_backtrace : callable
+        Aligns one pair, as ``ted_backtrace`` does.
+    $delta
+    num_jobs : int, default 8
+        Ignored.
+
+    Returns
+    -------
+    list of list
+        Entry ``[i][j]`` is the alignment of ``Xs[i]`` and ``Ys[j]``.
+
+    Examples
+    --------
+    >>> from treekern.compat import edist
+    >>> found = edist.pairwise_backtraces([(["a"], [[]])], [(["b"], [[]])], edist.ted_backtrace)
+    >>> list(found[0][0])
+    [0 vs. 0]
+    """
     options = {} if delta is None else {"delta": delta}
     return [[dist_backtrace(x, y, **options) for y in Ys] for x in Xs]
 

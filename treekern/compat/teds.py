@@ -27,6 +27,36 @@ class _Label(NamedTuple):
 
 
 class TEDS:
+    """Score how alike two HTML tables are, as PubTabNet's ``TEDS`` does.
+
+    The score is 1 - d / n, where d is the edit distance between the tables' trees, and n counts
+    the elements below the larger table. It needs the ``teds`` extra.
+
+    Parameters
+    ----------
+    structure_only : bool, default False
+        Ignore the cells' content.
+    n_jobs : int, default 1
+        The number of threads.
+    ignore_nodes : iterable of str, optional
+        Tags to drop, such as ``"b"``. Their content stays.
+
+    Raises
+    ------
+    ValueError
+        If ``n_jobs`` is below 1.
+
+    Examples
+    --------
+    >>> from treekern.compat.teds import TEDS
+    >>> true = "<table><tr><td>abcd</td></tr></table>"
+    >>> found = "<table><tr><td>abcx</td></tr></table>"
+    >>> TEDS().evaluate(found, true)
+    0.875
+    >>> TEDS(structure_only=True).batch_evaluate({"page": found}, {"page": {"html": true}})
+    {'page': 1.0}
+    """
+
     def __init__(
         self,
         structure_only: bool = False,
@@ -38,13 +68,37 @@ class TEDS:
         self.structure_only, self.n_jobs, self.ignore_nodes = structure_only, n_jobs, ignore_nodes
 
     def evaluate(self, pred: str | None, true: str | None) -> float:
-        """1 for equal tables, and 0 if either is missing."""
+        """Score one table against the true one.
+
+        Parameters
+        ----------
+        pred, true : str or None
+            The HTML of the predicted table and of the true one.
+
+        Returns
+        -------
+        float
+            1 for equal tables, and 0 if either is missing.
+        """
         return self._scores([(pred, true)])[0]
 
     def batch_evaluate(
         self, pred_json: Mapping[str, str], true_json: Mapping[str, Mapping[str, Any]]
     ) -> dict[str, float]:
-        """The score for each name of ``true_json``, whose values hold their table under "html"."""
+        """Score many tables, in parallel.
+
+        Parameters
+        ----------
+        pred_json : mapping
+            Each predicted table's HTML, by name.
+        true_json : mapping
+            For each name, a dict that holds the true table under ``"html"``.
+
+        Returns
+        -------
+        dict
+            The score for each name of ``true_json``. One that ``pred_json`` lacks scores 0.
+        """
         pairs = [(pred_json.get(name), true["html"]) for name, true in true_json.items()]
         return dict(zip(true_json, self._scores(pairs), strict=True))
 

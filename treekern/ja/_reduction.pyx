@@ -56,7 +56,25 @@ cpdef list reduced_forms(tuple chunks):
 
 
 cpdef int distance_group(Py_ssize_t distance):
-    """From 0: {1}, {2}, {3, 4}, {5 to 7}, {8 to 12} and so on, with Fibonacci sizes."""
+    """Group the length of an arc, so that long arcs of similar length are of one kind.
+
+    Parameters
+    ----------
+    distance : int
+        How many chunks the head is from its dependent; 1 for neighbours.
+
+    Returns
+    -------
+    int
+        From 0, for the groups {1}, {2}, {3, 4}, {5 to 7}, {8 to 12} and so on, whose sizes are
+        Fibonacci numbers.
+
+    Examples
+    --------
+    >>> from treekern import ja
+    >>> [ja.distance_group(distance) for distance in range(1, 9)]
+    [0, 1, 2, 2, 3, 3, 3, 4]
+    """
     cdef Py_ssize_t group = 0, last = 1, size = 1, following = 2
     while distance - last > 0 and group < 80:
         group, last, size, following = group + 1, last + size, following, size + following

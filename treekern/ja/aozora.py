@@ -6,6 +6,7 @@ import os
 import re
 import sys
 
+from .._util.docstrings import fill_docstring
 from ..io.text import Text
 from .notation import compose_accents, expand_repeats
 
@@ -37,11 +38,36 @@ _SMALL_KANA = re.compile(r"小書き[平片]仮名(.)")
 _SIGNS, _STAND_INS = "《》｜［］＃※", "".join(map(chr, range(0xFDD0, 0xFDD7)))
 
 
+@fill_docstring
 def read_aozora(path: str | os.PathLike[str], encoding: str | None = None) -> str:
-    """The work without its header, colophon, headings, ruby and notes.
+    """Read the plain text of a work from Aozora Bunko, the Japanese digital library.
 
-    A gaiji becomes its character where the note gives a code, and otherwise 〓. Repeat marks and
-    accents are spelled out. Text that is not in Aozora Bunko's notation comes back as it is.
+    The header, colophon, headings, ruby (readings) and notes are dropped. A gaiji (a character
+    given by a note) becomes that character if the note has its code, and otherwise 〓. Repeat
+    marks and accents are spelled out.
+
+    Parameters
+    ----------
+    path : str or path
+        The text file.
+    $file encoding
+
+    Returns
+    -------
+    str
+        The work. Text that is not in Aozora Bunko's notation comes back as it is.
+
+    Raises
+    ------
+    $file errors
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from treekern import ja
+    >>> _ = Path("work.txt").write_text("猫《ねこ》がいよ／＼来た。", encoding="utf-8")
+    >>> ja.read_aozora("work.txt")
+    '猫がいよいよ来た。'
     """
     return plain_text(Text.load(path, encoding).content)
 

@@ -14,6 +14,7 @@ from typing import Any, Literal, TypeAlias
 from .. import Corpus
 from .._util.atomic import atomic_file
 from .._util.checks import check_choice
+from .._util.docstrings import fill_docstring
 from .._util.public import public
 from ..backend import corpus_from_arities
 from ..io.bunsetsu import Sentence
@@ -28,15 +29,41 @@ _FORMAT, _VERSION = "treekern arc probabilities", 1
 _SMOOTHING = 0.5
 
 
+@fill_docstring
 @public("treekern.ja")
 class ArcProbabilities:
-    """Each kind of arc's share of a background corpus, by count or by summed parser score.
+    """How common each kind of dependency arc is, so that rare ones can count for more.
 
-    Half an arc is added to every kind, and to one more that stands for any unseen kind.
+    A kind is a tuple: the dependent's reduced form (see ``reduce``), the head's, and their
+    ``distance_group``. ``table[kind]`` is its share of a corpus. Half an arc is added to every
+    kind, and to one more that stands for any unseen kind. Get a table from ``default``, ``fit``
+    or ``load``.
+
+    Parameters
+    ----------
+    tallies : mapping
+        For each kind, its count and the sum of the parser's scores for it.
+    $arcs by
+
+    Raises
+    ------
+    ValueError
+        If there are no arcs, or ``by`` is unknown.
+
+    Examples
+    --------
+    >>> from treekern import ja
+    >>> table = ja.ArcProbabilities.fit(["雨が降った。"])
+    >>> round(table["nが", "v", 0], 2), table.bits(("nを", "v", 0))
+    (0.75, 2.0)
+    >>> table.counted_by("score").save("arcs.json")
+    >>> ja.ArcProbabilities.load("arcs.json").by
+    'score'
+    >>> ja.ArcProbabilities.default().by
+    'count'
     """
 
     def __init__(self, tallies: Mapping[Kind, tuple[float, float]], by: By = "count") -> None:
-        """``tallies`` gives each kind's (count, summed score)."""
         check_choice("by", by, ("count", "score"))
         if not tallies:
             raise ValueError("there are no arcs to count: no sentence has two chunks")
@@ -47,7 +74,25 @@ class ArcProbabilities:
         self._unseen_bits = math.log2(total / _SMOOTHING)
 
     @classmethod
+    @fill_docstring
     def fit(cls, sentences: Iterable[Sentence | str], by: By = "count") -> ArcProbabilities:
+        """Count the arcs of a corpus.
+
+        Parameters
+        ----------
+        $sentences
+        $arcs by
+
+        Returns
+        -------
+        ArcProbabilities
+            The table for that corpus.
+
+        Raises
+        ------
+        ValueError
+            If no sentence has two chunks.
+        """
         tallies: dict[Kind, tuple[float, float]] = {}
         for sentence in parse(sentences):
             kinds = arc_kinds(sentence.chunks, reduced_forms(sentence.chunks))
@@ -58,11 +103,33 @@ class ArcProbabilities:
         return cls(tallies, by)
 
     def counted_by(self, by: By) -> ArcProbabilities:
-        """The same corpus's table, by count or by score."""
+        """Give the same corpus's table, by count or by score.
+
+        Parameters
+        ----------
+        by : {"count", "score"}
+            Count each arc as 1, or as the parser's probability that it is right.
+
+        Returns
+        -------
+        ArcProbabilities
+            This table if it is already so, or else a new one.
+        """
         return self if by == self.by else ArcProbabilities(self._tallies, by)
 
     def bits(self, kind: Kind) -> float:
-        """-log2 p of (the dependent's reduced form, the head's, the distance group)."""
+        """Give the information of a kind of arc.
+
+        Parameters
+        ----------
+        kind : (str, str, int)
+            The dependent's reduced form, the head's, and the distance group.
+
+        Returns
+        -------
+        float
+            -log2 of its probability. This is finite for an unseen kind too.
+        """
         return self._bits.get(kind, self._unseen_bits)
 
     def __getitem__(self, kind: Kind) -> float:
@@ -71,7 +138,18 @@ class ArcProbabilities:
     __iter__ = None  # every kind has a probability, so there is no end to them
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write JSON, gzipped if the name ends in .gz."""
+        """Write the table as JSON, for ``load``.
+
+        Parameters
+        ----------
+        path : str or path
+            The file, which is gzipped if its name ends in ``.gz``.
+
+        Raises
+        ------
+        OSError
+            If the file cannot be written.
+        """
         arcs = [[*kind, *tally] for kind, tally in sorted(self._tallies.items())]
         table = {"format": _FORMAT, "version": _VERSION, "by": self.by, "arcs": arcs}
         data = json.dumps(table, ensure_ascii=False, separators=(",", ":")).encode()
@@ -80,6 +158,25 @@ class ArcProbabilities:
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> ArcProbabilities:
+        """Read a table that ``save`` wrote.
+
+        Parameters
+        ----------
+        path : str or path
+            The file.
+
+        Returns
+        -------
+        ArcProbabilities
+            The table.
+
+        Raises
+        ------
+        FormatError
+            If the file is no such table, is damaged, or comes from a newer treekern.
+        OSError
+            If the file cannot be read.
+        """
         text = Text.load(path)
         try:
             table = json.loads(text.content)
@@ -95,8 +192,19 @@ class ArcProbabilities:
             raise text.error(1, f"this table is damaged: {error}") from None
 
     @staticmethod
+    @fill_docstring
     def default(by: By = "count") -> ArcProbabilities:
-        """The shipped table, from two treebanks' text and 166 works of Aozora Bunko."""
+        """Give the built-in table, from two treebanks' text and 166 works of Aozora Bunko.
+
+        Parameters
+        ----------
+        $arcs by
+
+        Returns
+        -------
+        ArcProbabilities
+            The table.
+        """
         return _shipped().counted_by(by)
 
 
@@ -113,15 +221,35 @@ def _entry(row: list[Any]) -> tuple[Kind, tuple[float, float]]:
     return (dependent, head, group), (count, score)
 
 
+@fill_docstring
 def style_trees(
     sentences: Iterable[Sentence | str],
     probabilities: ArcProbabilities | None = None,
     encoding: Literal["arcs", "heads"] = "arcs",
 ) -> Corpus:
-    """Trees of reduced forms whose weights are their arcs' bits, for ``InformationKernel(None)``.
+    """Turn sentences into trees of their syntax alone, for ``InformationKernel(None)``.
 
-    With ``"arcs"`` a head takes its dependents one at a time, nearest first, so each rule is one
-    arc. With ``"heads"`` one rule holds a head and all its dependents.
+    Parameters
+    ----------
+    $sentences
+    $arc probabilities
+    $arc encoding
+
+    Returns
+    -------
+    Corpus
+        One item for each sentence. Labels are reduced forms, and weights are the arcs' bits.
+
+    Raises
+    ------
+    ValueError
+        If ``encoding`` is unknown.
+
+    Examples
+    --------
+    >>> from treekern import ja
+    >>> print(ja.style_trees(["私は本を読んだ。"])[0])
+    {v{nは}{v{nを}{v}}}
     """
     check_choice("encoding", encoding, ("arcs", "heads"))
     table = probabilities or ArcProbabilities.default()

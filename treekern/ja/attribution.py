@@ -7,6 +7,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from .. import Corpus, Forest, SubsetTreeKernel, Tree, document_gram
+from .._util.docstrings import fill_docstring
 from .._util.public import public
 from ..io.bunsetsu import Sentence
 from ..io.dependencies import from_heads
@@ -37,9 +38,31 @@ def grammar_tree(sentence: Sentence) -> Forest:
     return Forest(from_heads([chunk.parent for chunk in sentence.chunks], encode))
 
 
+@fill_docstring
 @public("treekern.ja")
 class AuthorRanker:
-    """Kernel ridge regression, one author against the rest, on blocks of consecutive sentences."""
+    """Learn known authors' syntax, to rank them as the author of another text.
+
+    This is kernel ridge regression, one author against the rest, on blocks of consecutive
+    sentences. It sees function words, punctuation and parts of speech, and no content word.
+
+    Parameters
+    ----------
+    $authors
+    $workers
+
+    Raises
+    ------
+    ValueError
+        If there are fewer than two authors, or one has no sentences.
+
+    Examples
+    --------
+    >>> from treekern import ja
+    >>> authors = {"plain": "雨が降った。風が吹いた。", "polite": "本を読みます。水を飲みます。"}
+    >>> [author for author, score in ja.AuthorRanker(authors).rank("手紙を書きます。")]
+    ['polite', 'plain']
+    """
 
     def __init__(self, authors: Mapping[str, Writing], *, workers: int | None = None) -> None:
         self.authors, self._workers = list(authors), workers
@@ -62,7 +85,24 @@ class AuthorRanker:
         self._weights = np.linalg.solve(kernel + 1 + np.diag(ridge), targets)
 
     def rank(self, text: Writing) -> list[tuple[str, float]]:
-        """The authors, likeliest first. A typical text scores near 1; it is no probability."""
+        """Rank the known authors for a text, even if none of them wrote it.
+
+        Parameters
+        ----------
+        text : str or iterable of Sentence or str
+            One running text, or its sentences.
+
+        Returns
+        -------
+        list of (str, float)
+            The authors and their scores, likeliest first. A text that is typical of an author
+            scores near 1. A score is not a probability.
+
+        Raises
+        ------
+        ValueError
+            If the text has no sentences.
+        """
         if not (sentences := sentences_of(text)):
             raise ValueError("the text to attribute has no sentences")
         unknown = [Corpus(map(grammar_tree, sentences))]

@@ -5,7 +5,25 @@ from .words import original_surfaces
 
 
 def to_cabocha(sentence: Sentence) -> str:
-    """One record, with each arc's probability as its score. The format has no place for spaces."""
+    """Write a parsed sentence in CaboCha's lattice format (``-f1``).
+
+    Parameters
+    ----------
+    sentence : Sentence
+        The parse.
+
+    Returns
+    -------
+    str
+        One record, with each arc's probability as its score. The format has no place for spaces.
+
+    Examples
+    --------
+    >>> from treekern import ja
+    >>> lines = ja.to_cabocha(ja.parse(["雨だ"])[0]).splitlines()
+    >>> lines[0], lines[-1]
+    ('* 0 -1D 0/1 0.000000', 'EOS')
+    """
     lines = []
     for number, chunk in enumerate(sentence.chunks):
         marks = f"{chunk.head_index}/{chunk.function_index}"

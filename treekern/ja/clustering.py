@@ -22,6 +22,7 @@ from .. import (
 )
 from .._util.arrays import Floats
 from .._util.checks import check_choice
+from .._util.docstrings import fill_docstring
 from ..io.bunsetsu import Sentence
 from .distance import CASES, SentenceDistance
 from .parser import parse
@@ -35,6 +36,7 @@ METHODS = {
 }
 
 
+@fill_docstring
 def cluster(
     sentences: Iterable[Sentence | str],
     k: int | Sequence[int],
@@ -42,10 +44,36 @@ def cluster(
     seed: int | None = 0,
     **options: Any,
 ) -> Clustering:
-    """Make ``k`` clusters, or one from each of the given initial medoids.
+    """Divide Japanese sentences into clusters, by meaning or by structure.
 
-    ``by`` is ``"meaning"``, ``"structure"``, the paper's baseline ``"words"``, or one of its cases
-    ``"A"`` to ``"H"``. ``workers`` and ``progress`` go to the matrix.
+    Parameters
+    ----------
+    $sentences
+    k : int or sequence of int
+        The number of clusters, or the indices of the sentences to start them from.
+    by : str, default "meaning"
+        ``"meaning"`` compares content words and their characters, and ``"structure"`` the
+        sequences that ``reduce`` gives. ``"A"`` to ``"H"`` are the cases of
+        ``SentenceDistance``, and ``"words"`` is its paper's baseline, k-means on TF-IDF.
+    seed : int or None, default 0
+        Seeds the random choices. None gives other ones on each call.
+    $matrix options
+
+    Returns
+    -------
+    Clustering
+        Each sentence's cluster, and the sentence at the centre of each.
+
+    Raises
+    ------
+    ValueError
+        If ``by`` is unknown, or ``k`` does not suit the number of sentences.
+
+    Examples
+    --------
+    >>> from treekern import ja
+    >>> ja.cluster(["猫が鳴く。", "猫が眠る。", "電車が遅れた。", "電車に乗った。"], 2).labels
+    array([0, 0, 1, 1])
     """
     check_choice("by", by, METHODS)
     parsed = parse(sentences)

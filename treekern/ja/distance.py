@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple
 
 from .. import Corpus, Forest, Tree
 from .._util.checks import check_choice, check_number
+from .._util.docstrings import fill_docstring
 from .._util.public import public
 from ..backend import Description, TraitDistance, require_collection
 from ..io.bunsetsu import Chunk, Sentence
@@ -32,7 +33,30 @@ _MOVE_DISCOUNT = 0.5
 
 @public("treekern.ja")
 class Bunsetsu(NamedTuple):
-    """The label of a node. Children sort by its first three fields."""
+    """The label of a node in the trees that ``SentenceDistance`` compares.
+
+    Children are sorted by the first three fields.
+
+    Attributes
+    ----------
+    function_pos : str
+        The part of speech of the chunk's function word.
+    word : str
+        The head word, in dictionary form.
+    pos : str
+        The head word's part of speech.
+    key : str
+        What the node's weight is looked up under.
+    copy : int
+        With ``move="counted"``, how many nodes before this one have its word.
+
+    Examples
+    --------
+    >>> from treekern import ja
+    >>> label = ja.SentenceDistance().trees(["雨が降った。"])[0].label
+    >>> label.word, label.pos, label.function_pos
+    ('降る', '動詞', '助動詞')
+    """
 
     function_pos: str
     word: str  # the head word, in dictionary form
@@ -47,19 +71,47 @@ class Bunsetsu(NamedTuple):
 @public("treekern.ja")
 @dataclass(frozen=True)
 class SentenceDistance(TraitDistance):
-    """A measure on ``Sentence`` objects or raw Japanese text. docs/japanese.md has the formulas.
+    """The edit distance between Japanese sentences of Mikami, Hirano and Kawamata.
 
-    tfidf
-        Weigh nodes by TF-IDF, or by ``"idf"`` alone. Either needs ``fit``.
-    move
-        Halve the costs of a node whose head word the other text has too. With ``"counted"``, only
-        as many copies of a word are discounted as the other text holds.
-    sort
+    With this measure, every function takes raw text or ``Sentence`` objects in place of trees.
+    A node is a chunk. Deleting or inserting it costs its weight. Renaming costs up to half the
+    two weights, and less the more the chunks' words and parts of speech agree.
+
+    Parameters
+    ----------
+    tfidf : bool or "idf", default True
+        Weigh nodes by TF-IDF, or by IDF alone. Either needs ``fit``. False weighs them alike.
+    move : bool or "counted", default True
+        Halve the costs of a node whose head word the other text has too. With ``"counted"``,
+        only as many copies of a word are discounted as the other text holds.
+    sort : bool, default True
         Sort each node's children, so that word order does not count.
-    sort_within
-        Leave children unsorted that are more than this many chunks from their head.
-    key
-        Count weights by the ``"head"`` word, or by the chunk's text up to it (``"prefix"``).
+    sort_within : int, optional
+        Leave children in place that are more than this many chunks from their head.
+    key : {"head", "prefix"}, default "head"
+        Count weights by the head word, or by the chunk's text up to and including it.
+    base : float, default 2
+        Multiplies every weight.
+    normalize : bool, default False
+        Divide by the cost of deleting all of one text and inserting all of the other.
+    weights : mapping, optional
+        Set by ``fit``: the weight of each key, and under None that of an unseen one.
+
+    Raises
+    ------
+    ValueError
+        If an argument is out of range. On use, if ``tfidf`` is set and ``fit`` was not called.
+
+    Examples
+    --------
+    >>> from treekern import ja
+    >>> texts = ["犬が猫を追った。", "猫を犬が追った。", "雨が降った。"]
+    >>> measure = ja.SentenceDistance().fit(texts)
+    >>> tk.pdist(texts, measure).round(2)
+    array([0.  , 0.32, 0.32])
+    >>> trees = measure.trees(texts)  # parsed once, for any number of calls
+    >>> tk.distance(trees[0], trees[1], measure)
+    0.0
     """
 
     tfidf: bool | Literal["idf"] = True
@@ -85,13 +137,51 @@ class SentenceDistance(TraitDistance):
 
     @staticmethod
     def case(name: str) -> SentenceDistance:
-        """One of the paper's cases A to H."""
+        """Make the measure of one of the paper's eight cases.
+
+        Parameters
+        ----------
+        name : str
+            ``"A"`` to ``"H"``. B, D, F and H sort; C, D, G and H discount moves; E to H use TF-IDF.
+
+        Returns
+        -------
+        SentenceDistance
+            The measure, not yet fitted.
+
+        Raises
+        ------
+        ValueError
+            If there is no such case.
+
+        Examples
+        --------
+        >>> from treekern import ja
+        >>> ja.SentenceDistance.case("B") == ja.SentenceDistance(tfidf=False, move=False)
+        True
+        """
         check_choice("the case", name, CASES)
         tfidf, move, sort = CASES[name]
         return SentenceDistance(tfidf=tfidf, move=move, sort=sort)
 
+    @fill_docstring
     def fit(self, sentences: Iterable[Sentence | str]) -> SentenceDistance:
-        """A copy of this measure, with weights counted on the given collection."""
+        """Count the TF-IDF weights on a collection. An unseen word will count as seen once.
+
+        Parameters
+        ----------
+        $sentences
+
+        Returns
+        -------
+        SentenceDistance
+            A copy with the weights, or this very measure if ``tfidf`` is False.
+
+        Raises
+        ------
+        ValueError
+            If every weight would be 0, as each word is in every text.
+        """
         if not self.tfidf:
             return self
         texts = [[self._key(chunk) for chunk in s.chunks] for s in parse(sentences)]
@@ -164,8 +254,20 @@ class SentenceDistance(TraitDistance):
         parsed = iter(parse(item for item in given if not _is_arranged(item)))
         return Corpus(x if _is_arranged(x) else self._arrange(next(parsed))[0] for x in given)
 
+    @fill_docstring
     def trees(self, sentences: Iterable[Sentence | str]) -> Corpus:
-        """The forests that this measure compares. Pass them in place of the sentences to reuse."""
+        """Make the forests that this measure compares.
+
+        Parameters
+        ----------
+        $sentences
+
+        Returns
+        -------
+        Corpus
+            One item for each text, labelled by ``Bunsetsu``. Pass it in place of the sentences,
+            to save parsing and sorting them again.
+        """
         return self._corpus(sentences)
 
     @property

@@ -6,6 +6,7 @@ import os
 from dataclasses import dataclass
 from typing import Any
 
+from .._util.docstrings import fill_docstring
 from ..io.bunsetsu import Sentence
 from ..io.formats import Source, as_table_for, check_options, from_file, given
 from .parser import parse
@@ -18,6 +19,7 @@ class Entries:
     groups: list[str] | None = None
 
 
+@fill_docstring
 def read(
     path: str | os.PathLike[str],
     format: str | None = None,
@@ -26,17 +28,41 @@ def read(
     header: bool = False,
     encoding: str | None = None,
 ) -> list[Sentence]:
-    """One ``Sentence`` for each line, row or parsed record of a file.
+    r"""Read Japanese sentences from a file of raw text, a table, or another parser's output.
 
-    Blank lines and rows are skipped. A row that lacks only its text gives a ``Sentence`` with no
-    chunks, so that the result lines up with the other columns.
+    Parameters
+    ----------
+    path : str or path
+        The file.
+    format : {"lines", "table", "cabocha", "knp", "conllu"}, optional
+        ``"lines"`` has one text a line, and ``"table"`` is CSV or TSV. By default the file's name
+        and content tell.
+    column : str or int, optional
+        A table's column of text, by name or by number from 1. A name is safer where a title
+        stands above the header.
+    header : bool, default False
+        Skip the header row, when ``column`` is a number.
+    $file encoding
 
-    format
-        ``"lines"``, ``"table"`` (CSV or TSV), ``"cabocha"``, ``"knp"`` or ``"conllu"``.
-        By default the name and the content tell.
-    column, header
-        A table's column of text, by name or by number from 1. With a number, ``header`` skips the
-        header row. A name is safer where a title stands above it.
+    Returns
+    -------
+    list of Sentence
+        One for each line, row or record. Blank lines and rows are skipped. A row that lacks only
+        its text gives a ``Sentence`` with no chunks, so that the list lines up with the table.
+
+    Raises
+    ------
+    ValueError
+        If an option does not apply to the file's format.
+    $file errors
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from treekern import ja
+    >>> _ = Path("notes.csv").write_text("id,note\n1,雨が降った。\n", encoding="utf-8")
+    >>> ja.read("notes.csv", column="note")
+    [<Sentence 雨が|降った。>]
     """
     options = given(column=column, header=header)
     source = as_table_for(options, from_file(path, format, encoding, expect_prose=True))

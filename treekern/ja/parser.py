@@ -78,9 +78,32 @@ def _default_parser() -> Parser:
 
 
 def parse(texts: Iterable[str | Sentence]) -> list[Sentence]:
-    """Parse each text into one ``Sentence``. Its chunks' texts join back to it.
+    """Cut Japanese texts into chunks (bunsetsu), and find which chunk each depends on.
 
-    An item that is already a ``Sentence`` stays as it is.
+    Parameters
+    ----------
+    texts : iterable of str or Sentence
+        The texts. An item that is already a ``Sentence`` stays as it is.
+
+    Returns
+    -------
+    list of Sentence
+        One for each text, even if that holds several sentences. The texts of its chunks join
+        back to the input.
+
+    Raises
+    ------
+    TypeError
+        If ``texts`` is a single string and not a list of them, or an item is not text.
+    ImportError
+        If the ``ja`` extra is not installed.
+
+    Examples
+    --------
+    >>> from treekern import ja
+    >>> (sentence,) = ja.parse(["私は本を読んだ。"])
+    >>> [(chunk.text, chunk.parent) for chunk in sentence.chunks]
+    [('私は', 2), ('本を', 2), ('読んだ。', -1)]
     """
     if isinstance(texts, str | Sentence):
         raise TypeError("expected a list of texts; put a single one in a list")

@@ -21,7 +21,24 @@ _END = re.compile(
 
 
 def split_sentences(text: str) -> list[str]:
-    """The sentences, which join back to the text."""
+    """Split a text into sentences. A full stop inside quotes or brackets ends none.
+
+    Parameters
+    ----------
+    text : str
+        The text.
+
+    Returns
+    -------
+    list of str
+        The sentences, which join back to the text.
+
+    Examples
+    --------
+    >>> from treekern import ja
+    >>> ja.split_sentences("「雨だ。寒い。」と言った。風も吹いた。")
+    ['「雨だ。寒い。」と言った。', '風も吹いた。']
+    """
     if not _ANY_END.search(text):
         return [text] if text else []
     enclosed = _enclosed(text)

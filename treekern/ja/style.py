@@ -10,6 +10,7 @@ import numpy as np
 
 from .. import Corpus, InformationKernel, document_gram, paired
 from .._util.arrays import Floats
+from .._util.docstrings import fill_docstring
 from .._util.public import public
 from ..io.bunsetsu import Sentence
 from .arcs import ArcProbabilities, style_trees
@@ -22,7 +23,27 @@ Writing: TypeAlias = str | Iterable[Sentence | str]  # running text, or its sent
 @public("treekern.ja")
 @dataclass(frozen=True, eq=False)
 class AuthorTable:
-    """Means over the draws, and their standard deviations (0 without sampling)."""
+    """How alike each two authors' syntax is, as ``compare_authors`` returns it.
+
+    Attributes
+    ----------
+    authors : list of str
+        The names, in the order of the rows and columns.
+    raw : ndarray
+        The mean kernel over all pairs of two authors' sentences. It grows with their length.
+    normalized : ndarray
+        ``raw`` over the geometric mean of the two authors' values with their own other
+        sentences. Two samples of one author score about 1, and a value may pass 1.
+    raw_spread, normalized_spread : ndarray
+        The standard deviations over the draws, or 0 without sampling.
+
+    Examples
+    --------
+    >>> from treekern import ja
+    >>> table = ja.compare_authors({"A": "雨が降った。風が吹いた。", "B": "本を読む。水を飲む。"})
+    >>> table.authors, table.raw.shape
+    (['A', 'B'], (2, 2))
+    """
 
     authors: list[str]
     raw: Floats  # the mean kernel over all sentence pairs
@@ -35,6 +56,7 @@ def sentences_of(writing: Writing) -> list[Sentence]:
     return parse(clean(writing) if isinstance(writing, str) else writing)
 
 
+@fill_docstring
 def compare_authors(
     authors: Mapping[str, Writing],
     probabilities: ArcProbabilities | None = None,
@@ -47,9 +69,47 @@ def compare_authors(
     seed: int | None = 0,
     **options: Any,
 ) -> AuthorTable:
-    """The table of authors, over ``draws`` samples of sentences, or with ``sample=None`` over all.
+    """Measure how alike authors' syntax is, by the method of Kanagawa, Sawara and Okadome.
 
-    ``workers`` and ``progress`` go to the matrix.
+    Sentences lose their content words, and are compared by the information kernel, in which a
+    rare construction that two authors share counts for more than a common one.
+
+    Parameters
+    ----------
+    $authors
+    $arc probabilities
+    fragments : {"subset", "subtree"}, default "subset"
+        Count the fragments of ``SubsetTreeKernel``, or those of ``SubtreeKernel``.
+    $arc encoding
+    $decay
+    sample : int or None, default 100
+        How many sentences to draw from each author who has more. None uses them all.
+    draws : int, default 10
+        How many samples to average over.
+    seed : int or None, default 0
+        Seeds the samples. None gives other ones on each call.
+    $matrix options
+
+    Returns
+    -------
+    AuthorTable
+        The raw and the normalised value for each two authors.
+
+    Raises
+    ------
+    ValueError
+        If an author has fewer than 2 sentences, ``sample`` is below 2, or ``draws`` is below 1.
+
+    Examples
+    --------
+    >>> from treekern import ja
+    >>> authors = {
+    ...     "A": "雨が降った。風が吹いた。",
+    ...     "B": "犬が走った。猫が鳴いた。",
+    ...     "C": "本を読む。水を飲む。",
+    ... }
+    >>> ja.compare_authors(authors).normalized[0].round(2)
+    array([1., 1., 0.])
     """
     if draws < 1 or (sample is not None and sample < 2):
         raise ValueError("sampling needs at least 1 draw of at least 2 sentences")

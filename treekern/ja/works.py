@@ -6,6 +6,7 @@ import os
 import warnings
 from pathlib import Path
 
+from .._util.docstrings import fill_docstring
 from ..io.bunsetsu import Sentence
 from ..io.formats import FORMATS, from_file
 from .aozora import plain_text
@@ -64,12 +65,39 @@ def read_work(path: str | os.PathLike[str], encoding: str | None = None) -> list
     return [sentence for _, sentence in source.parses()]
 
 
+@fill_docstring
 def read_authors(
     *paths: str | os.PathLike[str], encoding: str | None = None
 ) -> dict[str, list[Sentence]]:
-    """The cleaned and parsed sentences of each author, from .txt files or parses.
+    """Read, clean and parse the works of several authors.
 
-    Give one folder with a sub-folder (or else a file) for each author, or one path for each.
+    Parameters
+    ----------
+    *paths : str or path
+        One folder with a sub-folder (or else a file) for each author, or one path for each. The
+        works are ``.txt`` files, plain or from Aozora Bunko, or else another parser's output.
+    $file encoding
+
+    Returns
+    -------
+    dict
+        Each author's list of ``Sentence``, under the name of the folder or file. A ``.zip`` file,
+        or a text outside the sub-folders, is left out with a warning.
+
+    Raises
+    ------
+    ValueError
+        If an author's folder holds no work.
+    $file errors
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from treekern import ja
+    >>> _ = Path("ame.txt").write_text("雨が降った。", encoding="utf-8")
+    >>> _ = Path("kaze.txt").write_text("風が吹いた。", encoding="utf-8")
+    >>> ja.read_authors("ame.txt", "kaze.txt")
+    {'ame': [<Sentence 雨が|降った。>], 'kaze': [<Sentence 風が|吹いた。>]}
     """
     return {
         author: [sentence for file in files for sentence in read_work(file, encoding)]

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..._util.docstrings import fill_docstring
 from ..comparison import ByCallbacks, ByLabels, Comparison, Walked
 from .config import Config, PerEditOperationConfig
 from .helpers import ChainedValue
@@ -17,8 +18,31 @@ _UNIT, _CONSTANT = ([getattr(c, name) for name in _COSTS] for c in (Config, PerE
 
 
 class APTED:
+    """The edit distance between two trees, with the interface of the ``apted`` package.
+
+    Parameters
+    ----------
+    tree1, tree2 : object
+        The roots. By default, a node is any object with a ``name`` and ``children``.
+    config : Config, optional
+        The costs, and how to find a node's children. By default every edit costs 1.
+    spf : object, optional
+        Ignored, as treekern chooses its own algorithm.
+
+    Examples
+    --------
+    >>> from treekern.compat.apted import APTED
+    >>> from treekern.compat.apted.helpers import Tree
+    >>> apted = APTED(Tree.from_text("{a{b}}"), Tree.from_text("{a}"))
+    >>> apted.compute_edit_distance(), apted.compute_edit_distance_spf_test(0)
+    (1, 1)
+    >>> apted.compute_edit_mapping()
+    [({a{b}}, {a}), ({b}, None)]
+    >>> apted.mapping_cost(apted.compute_edit_mapping())
+    1
+    """
+
     def __init__(self, tree1: Any, tree2: Any, config: Any = None, spf: Any = None) -> None:
-        """``spf`` is accepted and unused: the engine chooses its own paths."""
         self.config = Config() if config is None else config
         self._trees = [Walked.of([tree], self.config.children) for tree in (tree1, tree2)]
         self.result: Any = None
@@ -38,7 +62,19 @@ class APTED:
         key = None if getattr(key, "__func__", None) is _NO_KEY else key
         return ByCallbacks(a, b, (config.delete, config.insert, config.rename), key)
 
+    @fill_docstring
     def compute_edit_distance(self) -> Any:
+        """Compute the least total cost of the edits that turn the first tree into the second.
+
+        Returns
+        -------
+        number
+            An ``int`` if the costs are, unless the config's ``valuecls`` asks for another type.
+
+        Raises
+        ------
+        $callback errors
+        """
         if self.result is None:
             comparison, kind = self._comparison, getattr(self.config, "valuecls", int)
             plain = all(issubclass(k, int | float | np.number | np.bool_) for k in comparison.kinds)
@@ -51,15 +87,51 @@ class APTED:
         return self.result
 
     def compute_edit_distance_spf_test(self, spf_type: int) -> Any:
+        """Do the same as ``compute_edit_distance``. apted's own tests call this.
+
+        Parameters
+        ----------
+        spf_type : int
+            Ignored.
+
+        Returns
+        -------
+        number
+            The distance.
+        """
         return self.compute_edit_distance()
 
+    @fill_docstring
     def compute_edit_mapping(self) -> list[tuple[Any, Any]]:
-        """Pairs of the caller's nodes from the roots down, with None for a missing side."""
+        """Find which node becomes which, in a cheapest way to edit the first tree.
+
+        Returns
+        -------
+        list of tuple
+            Pairs of your nodes, from the roots down. None stands for the missing side of a
+            deletion or an insertion.
+
+        Raises
+        ------
+        $callback errors
+        """
         if self.mapping is None:
             self.mapping = [(old, new) for old, new, _ in self._comparison.node_pairs()][::-1]
         return self.mapping
 
+    @fill_docstring
     def mapping_cost(self, mapping: Iterable[tuple[Any, Any]]) -> Any:
+        """Add up the costs of a mapping.
+
+        Parameters
+        ----------
+        $mapping
+
+        Returns
+        -------
+        number
+            The total cost.
+        """
         return self.config.mapping_cost(mapping)
 
 

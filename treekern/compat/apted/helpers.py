@@ -10,11 +10,36 @@ from ..comparison import Walked
 
 
 class Tree:
+    """The simple tree of the ``apted`` package.
+
+    Parameters
+    ----------
+    name : object
+        The root's label.
+    *children : Tree
+        Its children, in order.
+
+    Examples
+    --------
+    >>> from treekern.compat.apted.helpers import Tree
+    >>> Tree("a", Tree("b")).bracket()
+    '{a{b}}'
+    >>> Tree.from_text("{a{b}{c}}").children
+    [{b}, {c}]
+    """
+
     def __init__(self, name: Any, *children: Any) -> None:
         self.name = name
         self.children = list(children)
 
     def bracket(self) -> str:
+        """Write the tree in curly brackets.
+
+        Returns
+        -------
+        str
+            Such as ``{a{b}{c}}``.
+        """
         nodes, sizes = Walked.of([self], attrgetter("children"))
         opening: list[list[str]] = [[] for _ in nodes]  # per leaf: the nodes that start with it
         for place, node in enumerate(nodes):
@@ -26,7 +51,23 @@ class Tree:
 
     @classmethod
     def from_text(cls, text: str) -> Tree:
-        """Read ``{a{b}{c}}``. As in apted, a backslash escapes nothing."""
+        """Read a tree in curly brackets.
+
+        Parameters
+        ----------
+        text : str
+            Such as ``{a{b}{c}}``. As in apted, a backslash escapes nothing.
+
+        Returns
+        -------
+        Tree
+            The root.
+
+        Raises
+        ------
+        ValueError
+            If the text is not exactly one tree.
+        """
         curly = text.lstrip().startswith("{")
         parsed = parse(text.replace("\\", "\\\\"), "curly") if curly else None
         if not isinstance(parsed, NativeTree):
@@ -40,7 +81,23 @@ class Tree:
 
 @dataclass(order=True, repr=False, unsafe_hash=True)
 class ChainedValue:
-    """A distance, with the mapping that gives it."""
+    """A distance with the mapping that gives it, from a ``meta_chained_config``.
+
+    Attributes
+    ----------
+    value : number
+        The distance.
+    chain : list of tuple
+        The mapping, as ``APTED.compute_edit_mapping`` gives it.
+
+    Examples
+    --------
+    >>> from treekern.compat.apted import APTED, Config, meta_chained_config
+    >>> from treekern.compat.apted.helpers import Tree
+    >>> found = APTED(Tree("a"), Tree("b"), meta_chained_config(Config)()).compute_edit_distance()
+    >>> found.value, found.chain
+    (1, [({a}, {b})])
+    """
 
     value: Any = 0
     chain: list[tuple[Any, Any]] = field(default_factory=list, compare=False)

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..._util.docstrings import fill_docstring
 from ..comparison import ByCallbacks, ByLabels, Comparison, Cost, Walked
 from .simple_tree import Node
 
@@ -48,6 +49,7 @@ class Operation:
         return other is not None and vars(self) == vars(other)
 
 
+@fill_docstring
 def simple_distance(
     A: Any,
     B: Any,
@@ -56,7 +58,34 @@ def simple_distance(
     label_dist: Cost = strdist,
     return_operations: bool = False,
 ) -> Any:
-    """Removing or inserting a node costs as much as changing its label to or from ``""``."""
+    """Compute the edit distance from a cost on labels, as ``zss.simple_distance`` does.
+
+    Parameters
+    ----------
+    A, B : object
+        The roots of the two trees.
+    get_children, get_label : callable, optional
+        Give a node's children and its label. By default, its ``children`` and ``label``.
+    label_dist : callable, optional
+        The cost of changing one label to another. Removing or inserting a node costs as much as
+        changing its label to or from ``""``. By default, the string edit distance if the
+        ``editdistance`` package is installed, and otherwise 0 or 1.
+    $return_operations
+
+    Returns
+    -------
+    $zss result
+
+    Raises
+    ------
+    $callback errors
+
+    Examples
+    --------
+    >>> from treekern.compat.zss import Node, simple_distance
+    >>> print(simple_distance(Node("a", [Node("b")]), Node("a", [Node("c")])))
+    1.0
+    """
     a, b = Walked.of([A], get_children), Walked.of([B], get_children)
     labels = list(map(get_label, a.nodes)), list(map(get_label, b.nodes))
     comparison: Comparison | None = None
@@ -73,6 +102,7 @@ def simple_distance(
     return _result(comparison, return_operations)
 
 
+@fill_docstring
 def distance(
     A: Any,
     B: Any,
@@ -82,6 +112,35 @@ def distance(
     update_cost: Cost,
     return_operations: bool = False,
 ) -> Any:
+    """Compute the edit distance from costs on nodes, as ``zss.distance`` does.
+
+    Parameters
+    ----------
+    A, B : object
+        The roots of the two trees.
+    get_children : callable
+        Gives a node's children.
+    insert_cost, remove_cost : callable
+        Give the cost of inserting or removing a node.
+    update_cost : callable
+        Gives the cost of turning a node of ``A`` into a node of ``B``.
+    $return_operations
+
+    Returns
+    -------
+    $zss result
+
+    Raises
+    ------
+    $callback errors
+
+    Examples
+    --------
+    >>> from treekern.compat.zss import Node, distance
+    >>> a, b = Node("a", [Node("b")]), Node("a")
+    >>> print(distance(a, b, Node.get_children, lambda n: 1, lambda n: 3, lambda m, n: int(m != n)))
+    3.0
+    """
     a, b = Walked.of([A], get_children), Walked.of([B], get_children)
     return _result(ByCallbacks(a, b, (remove_cost, insert_cost, update_cost)), return_operations)
 

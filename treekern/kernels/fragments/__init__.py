@@ -72,7 +72,8 @@ def shared_fragments(
         If the kernel is your own, so that its fragments are unknown.
     ValueError
         If ``top`` is negative, or the kernel is no sum over shared fragments (it has a
-        ``similarity``, or ``recursion="printed"``), or a partial tree kernel has too many near ties.
+        ``similarity``, or ``recursion="printed"``), or a partial tree kernel meets too many
+        fragments of nearly equal value.
 
     Examples
     --------
