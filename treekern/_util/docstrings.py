@@ -143,7 +143,8 @@ num_jobs : int, default 8
     A list of pairs of node indices, in preorder, that names every node of both trees. -1
     stands for the missing side of a deletion or an insertion.""",
     "edist errors": """ValueError
-    If the lists of children make no tree, or a cost is negative or NaN.""",
+    If the lists of children make no tree, or a cost is negative or not finite. An infinite
+    rename cost only forbids that rename.""",
 }
 
 

@@ -131,8 +131,8 @@ class Kernel(Measure):
     """The base class for a symmetric similarity of two trees. Subclass it and define ``pair``.
 
     A kernel is a ``Measure`` whose ``symmetric`` and ``greater_is_closer`` are True. Calling
-    it, as ``kernel(a, b)``, calls ``pair``. If a subclass of a built-in kernel overrides
-    ``pair``, every function uses the override.
+    it, as ``kernel(a, b)``, calls ``pair`` with those very arguments. If a subclass of a
+    built-in kernel overrides ``pair``, every function uses the override.
 
     Examples
     --------
