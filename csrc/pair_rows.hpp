@@ -11,21 +11,36 @@ namespace treekern {
 
 constexpr int kWindowBytes = 16;  // what one byte shuffle can read from
 constexpr int kScanSteps = 6;     // four inside a window, and two across windows
+constexpr int kNoSource = -1024;
 
-// A fixed gather from a row. Each vector of the result merges a few shuffled windows of the row.
+struct FarShuffle {
+  int32_t window, target;  // in bytes: where it reads in the row, and its vector of the result
+  int32_t continues;       // all ones if the shuffle before it has the same target, else 0
+};
+
+// A fixed gather from a row. Most cells lie in their source's window or the next, which two
+// shuffles a vector cover. The others are fetched by a list of far shuffles.
 struct Gather {
-  const uint8_t* masks;    // per shuffle, one vector: a byte's place in the window, or 0x80 for 0
-  const int32_t* windows;  // per shuffle: where its window starts in the row, in bytes
-  const int32_t* ends;     // per vector: the end of its shuffles. The first shuffle is number 1.
+  int16_t* sources;  // per byte of the result: a byte of the row, or kNoSource
+  char* near_masks;  // two vectors for each vector of a row
+  char* far_masks;   // one vector for each far shuffle
+  FarShuffle* far;
+  int32_t n_far;
+};
+
+// The tree that gives the columns. The first run fills in the masks, and later ones reuse them.
+struct Columns {
+  int32_t n_vectors;
+  uint8_t* runs;    // per byte: how many bytes of its run come before its cell, up to 255
+  int32_t* labels;  // per vector, one vector of labels for each cell of a 32-bit word
+  Gather lefts;     // the forest without its last tree
+  Gather children;  // the children of its last root
+  char* scans;      // kScanSteps vectors for each vector of a row
+  bool prepared;
 };
 
 struct PairRows {
-  // The tree that gives the columns
-  int32_t n_vectors;
-  const uint8_t* runs;           // per byte: how many bytes of its run come before its cell, up to 255
-  const int32_t* column_labels;  // per vector, one vector of labels for each cell of a 32-bit word
-  Gather lefts;                  // the forest without its last tree
-  Gather children;               // the children of its last root
+  Columns* columns;
 
   // The tree that gives the rows
   int32_t n, n_runs;
@@ -35,7 +50,7 @@ struct PairRows {
   const int32_t* run_ends;    // by first node
 
   int32_t equal_gain, unequal_gain;
-  char* scans;    // kScanSteps vectors for each vector of a row
+  char* spare;    // two rows
   char* matched;  // M: one row for each node
   char* forests;  // G: n + 1 rows. Returns the row of the whole tree, which is the last.
 };

@@ -93,30 +93,22 @@ bool check_lanes(const std::vector<Tree>& trees) {
   return tally.report("lanes");
 }
 
-// The plainest Gather of row[sources[column]], or 0 for -1: each vector shuffles every window.
-struct PlainGather {
-  int n_windows;
-  Aligned masks;
-  std::vector<int32_t> windows{0}, ends;
+// The memory of a Gather of row[columns[k]] for each k, or 0 for -1.
+struct GatherMemory {
+  Aligned sources, near_masks, far_masks, far;
 
-  PlainGather(const std::vector<int>& sources, int n_vectors, int vector_bytes, int cell_bytes)
-      : n_windows(n_vectors * vector_bytes / kWindowBytes), masks((n_vectors * n_windows + 1) * vector_bytes) {
-    for (int k = 0; k < n_vectors; ++k) {
-      for (int window = 0; window < n_windows; ++window) {
-        uint8_t* mask = masks.as<uint8_t>() + windows.size() * vector_bytes;
-        windows.push_back(window * kWindowBytes);
-        for (int byte = 0; byte < vector_bytes; ++byte) {
-          const size_t column = (k * vector_bytes + byte) / cell_bytes;
-          const bool given = column < sources.size() && sources[column] >= 0;
-          const int from = given ? sources[column] * cell_bytes + byte % cell_bytes : 0;
-          mask[byte] = given && from / kWindowBytes == window ? from % kWindowBytes : 0x80;
-        }
-      }
-      ends.push_back(windows.size());
+  GatherMemory(const std::vector<int>& columns, int row_bytes, int cell_bytes)
+      : sources(2 * row_bytes), near_masks(2 * row_bytes), far_masks(32 * row_bytes), far(12 * row_bytes) {
+    for (int byte = 0; byte < row_bytes; ++byte) {
+      const size_t k = byte / cell_bytes;
+      const bool given = k < columns.size() && columns[k] >= 0;
+      sources.as<int16_t>()[byte] = given ? columns[k] * cell_bytes + byte % cell_bytes : kNoSource;
     }
   }
 
-  Gather gather() { return {masks.as<uint8_t>(), windows.data(), ends.data()}; }
+  Gather gather() {
+    return {sources.as<int16_t>(), near_masks.as<char>(), far_masks.as<char>(), far.as<FarShuffle>(), 0};
+  }
 };
 
 // A tree's runs, as PairRows describes them.
@@ -150,19 +142,19 @@ int gain_by_rows(const Tree& a, const Tree& b, int unit, int vector_bytes, int c
   const int n_vectors = (n_columns + lanes - 1) / lanes, row_bytes = n_vectors * vector_bytes;
   const int per_word = 4 / cell_bytes;
   Aligned runs(row_bytes), labels(4 * row_bytes), scans(kScanSteps * row_bytes);
-  Aligned matched(n * row_bytes), forests((n + 1) * row_bytes);
+  Aligned spare(2 * row_bytes), matched(n * row_bytes), forests((n + 1) * row_bytes);
   for (int column = 0; column < n_columns; ++column) {
     const int lane = column % lanes;
     const int at = column - lane + lane % per_word * (vector_bytes / 4) + lane / per_word;
     labels.as<int32_t>()[at] = b.labels[nodes[column]];
     std::fill_n(runs.as<uint8_t>() + column * cell_bytes, cell_bytes, places[column] * cell_bytes);
   }
-  PlainGather left_gather(lefts, n_vectors, vector_bytes, cell_bytes);
-  PlainGather children_gather(children, n_vectors, vector_bytes, cell_bytes);
-  const PairRows job{n_vectors, runs.as<uint8_t>(), labels.as<int32_t>(), left_gather.gather(),
-                     children_gather.gather(), n, int32_t(rows.starts.size()), a.labels.data(),
-                     a.sizes.data(), rows.starts.data(), rows.ends.data(), 2 * unit, unit,
-                     scans.as<char>(), matched.as<char>(), forests.as<char>()};
+  GatherMemory left_gather(lefts, row_bytes, cell_bytes), children_gather(children, row_bytes, cell_bytes);
+  Columns laid_out{n_vectors, runs.as<uint8_t>(), labels.as<int32_t>(), left_gather.gather(),
+                   children_gather.gather(), scans.as<char>(), false};
+  const PairRows job{&laid_out, n, int32_t(rows.starts.size()), a.labels.data(), a.sizes.data(),
+                     rows.starts.data(), rows.ends.data(), 2 * unit, unit,
+                     spare.as<char>(), matched.as<char>(), forests.as<char>()};
   pair_rows(job, cell_bytes, vector_bytes);
   const int last = n * n_vectors * lanes + n_columns - 1;
   return cell_bytes == 1 ? forests.as<uint8_t>()[last] : forests.as<int16_t>()[last];

@@ -34,23 +34,22 @@ cdef inline (int64_t, int64_t) count_subforests(Nodes tree, int32_t* ends) noexc
 
 
 cdef inline void mirror_places(
-    const int32_t* sizes, int32_t n, int32_t* places, int32_t* cursors
+    const int32_t* sizes, int32_t n, int32_t* places, int32_t* ends
 ) noexcept nogil:
     """Each node's place in the postorder of the mirror image, where children come in reverse.
 
-    That is the preorder backwards: the nodes by their leftmost leaf, as a counting sort gives them.
+    That is the preorder backwards, and a node's place in preorder is its leftmost leaf plus its
+    depth. ``ends`` is scratch.
     """
-    cdef int32_t node, first, place, after = n
+    cdef int32_t node
+    if n == 0:
+        return
+    find_run_ends(Nodes(NULL, sizes, n, NULL), ends)
+    places[n - 1] = 0
+    for node in range(n - 1, 0, -1):  # the node before is a last child, or a keyroot's left sibling
+        places[node - 1] = places[ends[node]] + (sizes[node] > 1)
     for node in range(n):
-        cursors[node] = 0
-        cursors[node - sizes[node] + 1] += 1
-    for node in range(n):
-        after -= cursors[node]
-        cursors[node] = after
-    for node in range(n):
-        first = node - sizes[node] + 1
-        place = places[node] = cursors[first]
-        cursors[first] = place + 1
+        places[node] = n - 1 - (node - sizes[node] + 1 + places[node])
 
 
 cdef inline void mirror(

@@ -22,7 +22,28 @@ _CONJUGATED_FORM = re.compile("形|接続|語幹|縮約|命令")
 
 @public("treekern.ja")
 class Morpheme(NamedTuple):
-    """A word with IPAdic's columns. ``*`` marks an empty one."""
+    """A word, with the columns of the IPAdic dictionary. ``*`` marks an empty one.
+
+    Attributes
+    ----------
+    surface : str
+        The word as it is written.
+    pos, pos1, pos2, pos3 : str
+        The part of speech, and its ever finer subdivisions.
+    conjugation, form : str
+        How the word conjugates, and the form that it is in.
+    lemma : str
+        The dictionary form.
+    reading : tuple of str
+        The reading and the pronunciation, where the dictionary gives them.
+
+    Examples
+    --------
+    >>> from treekern import ja
+    >>> word = ja.parse(["読んだ"])[0].chunks[0].morphemes[0]
+    >>> word.surface, word.pos, word.lemma
+    ('読ん', '動詞', '読む')
+    """
 
     surface: str
     pos: str
@@ -36,7 +57,26 @@ class Morpheme(NamedTuple):
 
     @staticmethod
     def from_columns(surface: str, columns: Sequence[str]) -> Morpheme:
-        """From MeCab's features, IPAdic's, UniDic's or JUMAN's."""
+        """Make a word from a line of MeCab's output.
+
+        Parameters
+        ----------
+        surface : str
+            The word as it is written.
+        columns : sequence of str
+            Its features, in the layout of IPAdic, UniDic or JUMAN.
+
+        Returns
+        -------
+        Morpheme
+            The word, with the features in IPAdic's places.
+
+        Examples
+        --------
+        >>> from treekern import ja
+        >>> ja.Morpheme.from_columns("雨", "名詞,一般,*,*,*,*,雨,アメ,アメ".split(",")).reading
+        ('アメ', 'アメ')
+        """
         if _has_juman_columns(columns):
             pos, pos1, conjugation, form, lemma = columns[:5]
             return Morpheme(surface, pos, pos1, "*", "*", conjugation, form, lemma)
@@ -50,6 +90,7 @@ class Morpheme(NamedTuple):
 
     @property
     def is_symbol(self) -> bool:
+        """Whether it is punctuation, white space or another sign that is no letter."""
         return self.pos in _SYMBOLS and self.pos1 not in ("アルファベット", "文字")
 
     @property
@@ -69,7 +110,28 @@ def _has_juman_columns(columns: Sequence[str]) -> bool:
 
 @public("treekern.ja")
 class Chunk(NamedTuple):
-    """A bunsetsu: content words and the function words after them."""
+    """A bunsetsu: content words and the function words after them.
+
+    Attributes
+    ----------
+    text : str
+        The chunk as it is written.
+    parent : int
+        The index of the chunk that it depends on, or -1 for a root.
+    probability : float
+        That this arc is right. It is 1 for a root, and where a file gives none.
+    morphemes : tuple of Morpheme
+        The words.
+    head_index, function_index : int
+        The places of ``head`` and ``function`` among them.
+
+    Examples
+    --------
+    >>> from treekern import ja
+    >>> chunk = ja.parse(["雨が降った。"])[0].chunks[0]
+    >>> chunk.text, chunk.parent, chunk.head.lemma, chunk.function.lemma
+    ('雨が', 1, '雨', 'が')
+    """
 
     text: str
     parent: int  # the chunk that it depends on, or -1
@@ -92,16 +154,38 @@ class Chunk(NamedTuple):
 @public("treekern.ja")
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    """One input text. If it holds several sentences, several chunks are roots."""
+    """One parsed text, as ``parse`` returns it. Several sentences give several roots.
+
+    Attributes
+    ----------
+    chunks : tuple of Chunk
+        The bunsetsu, in the text's order.
+
+    Examples
+    --------
+    >>> from treekern import ja
+    >>> (sentence,) = ja.parse(["私は本を読んだ。"])
+    >>> sentence
+    <Sentence 私は|本を|読んだ。>
+    >>> sentence.dependents()
+    [[], [], [0, 1], [2]]
+    """
 
     chunks: tuple[Chunk, ...]
 
     @property
     def text(self) -> str:
+        """The text that was parsed."""
         return "".join(chunk.text for chunk in self.chunks)
 
     def dependents(self) -> list[list[int]]:
-        """Each chunk's dependents in text order, and last the roots."""
+        """List the chunks that depend on each chunk.
+
+        Returns
+        -------
+        list of list of int
+            Each chunk's dependents in the text's order, and then one more list, of the roots.
+        """
         return find_dependents([chunk.parent for chunk in self.chunks])[0]
 
     def __repr__(self) -> str:

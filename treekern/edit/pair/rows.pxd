@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t
 from libcpp.vector cimport vector
 
 from ...tree.items cimport Nodes
@@ -7,22 +7,22 @@ from ..model cimport CostModel
 
 
 cdef extern from "pair_rows.hpp" namespace "treekern" nogil:
+    cdef struct FarShuffle:
+        pass
+
     cdef struct Gather:
-        const uint8_t* masks
-        const int32_t* windows
-        const int32_t* ends
+        int16_t* sources
+        char* near_masks
+        char* far_masks
+        FarShuffle* far
 
-
-@cython.final
-cdef class GatherPlan:
-    cdef Gather gather
-    cdef vector[uint8_t] masks
-    cdef vector[int32_t] windows, ends
-    cdef vector[int32_t] latest  # per window of a row, from -1: its latest shuffle
-
-    cdef int build(
-        self, const int32_t* sources, int32_t n_vectors, int vector_bytes, int cell_bytes
-    ) except -1 nogil
+    cdef struct Columns:
+        int32_t n_vectors
+        uint8_t* runs
+        int32_t* labels
+        Gather lefts, children
+        char* scans
+        bint prepared
 
 
 @cython.final
@@ -33,20 +33,18 @@ cdef class Layout:
     cdef vector[int32_t] memory
     cdef int32_t* run_ends     # see find_run_ends
     cdef int32_t* run_starts   # inner runs first
-    cdef int32_t n_runs
+    cdef int32_t* run_columns  # by first node: the subforests in the runs before it
+    cdef int32_t n_runs, n_columns
 
     # The same tree as columns
     cdef int cell_bytes        # that they were laid out for, or 0
-    cdef int32_t n_columns, n_vectors
-    cdef vector[int32_t] column_memory
+    cdef Columns columns
+    cdef vector[char] column_memory
     cdef int32_t* last_nodes   # per column
-    cdef int32_t* column_labels
-    cdef uint8_t* runs
-    cdef GatherPlan left_plan, children_plan
 
     cdef int start(self, Nodes tree, bint mirrored) except -1 nogil
     cdef void list_runs(self) noexcept nogil
-    cdef int lay_columns(self, int vector_bytes, int cell_bytes) except -1 nogil
+    cdef int make_room(self, int vector_bytes, int cell_bytes) except -1 nogil
 
 
 cdef struct Counts:

@@ -6,8 +6,7 @@ quickest way from a few nodes up to several hundred.
 
 cimport cython
 from libc.math cimport INFINITY
-from libc.stdint cimport INT16_MAX, INT32_MAX, UINT8_MAX, int16_t, int32_t, int64_t, uint8_t
-from libc.string cimport memset
+from libc.stdint cimport INT16_MAX, UINT8_MAX, int16_t, int32_t, int64_t, uint8_t
 
 from ...tree.items cimport Nodes
 from ..model cimport CostModel, label_rename_cost, total_of
@@ -15,20 +14,17 @@ from ..shapes cimport count_subforests, find_run_ends, mirror
 
 
 cdef extern from "pair_rows.hpp" namespace "treekern" nogil:
-    const int kWindowBytes, kScanSteps
+    const int kScanSteps, kNoSource
 
     cdef struct PairRows:
-        int32_t n_vectors
-        const uint8_t* runs
-        const int32_t* column_labels
-        Gather lefts, children
+        Columns* columns
         int32_t n, n_runs
         const int32_t* labels
         const int32_t* sizes
         const int32_t* run_starts
         const int32_t* run_ends
         int32_t equal_gain, unequal_gain
-        char* scans
+        char* spare
         char* matched
         char* forests
 
@@ -50,6 +46,7 @@ ctypedef fused cell:
 
 cdef enum:
     MOST_TABLE_BYTES = 1 << 22
+    MOST_VECTORS = 1000            # in a row, whose bytes are counted in int16_t
     MOST_NANOSECONDS = 20_000_000  # as nothing here looks at the stop flag
     # Estimated nanoseconds for a row, for each vector of it, and for preparing a column or a node.
     ROW_TIME = 4
@@ -68,56 +65,13 @@ cdef int compare_strings(
 
 
 @cython.final
-cdef class GatherPlan:
-    cdef int build(
-        self, const int32_t* sources, int32_t n_vectors, int vector_bytes, int cell_bytes
-    ) except -1 nogil:
-        """The shuffles that fetch the cell sources[column] for each column, or 0 for -1."""
-        cdef int32_t k, byte, source, window, shuffle, first, count = 1
-        cdef int32_t n_windows = n_vectors * (vector_bytes >> 4) + 1
-        # A vector takes at most one shuffle for each of its cells, and for each window.
-        cdef size_t most = <size_t>n_vectors * min(vector_bytes, n_windows) + 1
-        if self.windows.size() < most or self.masks.size() < most * vector_bytes + 64:
-            self.masks.resize(most * vector_bytes + 64)
-            self.windows.resize(most)
-            self.ends.resize(most)
-            self.latest.resize(most + 1)
-        cdef uint8_t* masks = <uint8_t*>aligned(self.masks.data())
-        cdef int32_t* windows = self.windows.data()
-        cdef int32_t* latest = self.latest.data() + 1
-        cdef uint8_t* mask
-        memset(latest, 0, n_windows * sizeof(int32_t))
-        self.latest[0] = INT32_MAX
-        for k in range(n_vectors):
-            first, byte = count, 0
-            while byte < vector_bytes:
-                source = sources[0] * cell_bytes
-                window = source >> 4
-                if latest[window] < first:
-                    latest[window], windows[count] = count, window * kWindowBytes
-                    memset(masks + count * vector_bytes, 0x80, 16)
-                    memset(masks + (count + 1) * vector_bytes - 16, 0x80, 16)
-                    count += 1
-                shuffle = latest[window] & ~(source >> 31)  # shuffle 0 is never run
-                mask = masks + shuffle * vector_bytes + byte
-                mask[cell_bytes - 1] = (source & 15) + 1
-                mask[0] = source & 15
-                sources, byte = sources + 1, byte + cell_bytes
-            self.ends[k] = count
-        self.gather = Gather(masks, windows, self.ends.data())
-        return 0
-
-
-@cython.final
 cdef class Layout:
-    def __cinit__(self):
-        self.left_plan, self.children_plan = GatherPlan(), GatherPlan()
-
     cdef int start(self, Nodes tree, bint mirrored) except -1 nogil:
         cdef size_t n = tree.n + 1
-        if self.memory.size() < 4 * n:
-            self.memory.resize(4 * n)
+        if self.memory.size() < 5 * n:
+            self.memory.resize(5 * n)
         self.run_ends, self.run_starts = self.memory.data(), self.memory.data() + n
+        self.run_columns = self.run_ends + 4 * n
         self.tree, self.n_runs, self.cell_bytes, self.loaded = tree, 0, 0, True
         if mirrored:
             self.tree.labels, self.tree.sizes = self.run_ends + 2 * n, self.run_ends + 3 * n
@@ -130,54 +84,85 @@ cdef class Layout:
         cdef int32_t* starts = self.run_starts
         cdef const int32_t* ends = self.run_ends
         for node in range(self.tree.n - 1, -1, -1):
-            starts[count] = node
+            starts[count], self.run_columns[node] = node, n_columns
             count += ends[node] > node
             n_columns += ends[node] - node
         self.n_runs, self.n_columns = count, n_columns
 
-    cdef int lay_columns(self, int vector_bytes, int cell_bytes) except -1 nogil:
-        cdef int32_t lanes = vector_bytes >> (cell_bytes - 1), n = self.tree.n
-        cdef int32_t n_vectors = (self.n_columns + lanes - 1) // lanes, width = n_vectors * lanes
-        if self.column_memory.size() < <size_t>(5 * width + n + 32):
-            self.column_memory.resize(5 * width + n + 32)
-        cdef int32_t* labels = <int32_t*>aligned(self.column_memory.data())
-        cdef uint8_t* runs = <uint8_t*>(labels + width)
-        cdef int32_t* last_nodes = labels + 2 * width
-        cdef int32_t* lefts = labels + 3 * width
-        cdef int32_t* children = labels + 4 * width
-        cdef int32_t* children_of = labels + 5 * width  # per node: a column
-        cdef const int32_t* sizes = self.tree.sizes
-        cdef const int32_t* tree_labels = self.tree.labels
-        # The cells of one 32-bit word have their labels in different vectors.
-        cdef int word_shift = 3 - cell_bytes, part_shift = 2 + (vector_bytes >> 5)
-        cdef int32_t run, first, node, place, lane, column = 0
-        for node in range(n):
-            children_of[node] = -1
-        for column in range(width - lanes, width):
-            lefts[column] = children[column] = -1
-        column = 0
-        for run in range(self.n_runs):
-            first = self.run_starts[run]
-            for node in range(first, self.run_ends[first]):
-                place, lane = node - first, column & (lanes - 1)
-                last_nodes[column], children[column] = node, children_of[node]
-                lefts[column] = (column - sizes[node]) | ((place - sizes[node]) >> 31)
-                runs[column * cell_bytes] = runs[(column + 1) * cell_bytes - 1] = (
-                    min(place * cell_bytes, 255)
-                )
-                labels[column - lane + ((lane & ((1 << word_shift) - 1)) << part_shift)
-                       + (lane >> word_shift)] = tree_labels[node]
-                # The next node's own run is the first to reach it, if it has children.
-                place = min(node + 1, n - 1)
-                children_of[place] = (
-                    column if sizes[place] == node - first + 2 else children_of[place]
-                )
-                column += 1
-        self.left_plan.build(lefts, n_vectors, vector_bytes, cell_bytes)
-        self.children_plan.build(children, n_vectors, vector_bytes, cell_bytes)
-        self.column_labels, self.runs, self.last_nodes = labels, runs, last_nodes
-        self.n_vectors, self.cell_bytes = n_vectors, cell_bytes
+    cdef int make_room(self, int vector_bytes, int cell_bytes) except -1 nogil:
+        cdef size_t row = (self.n_columns * cell_bytes + vector_bytes - 1) & -vector_bytes
+        cdef size_t n_vectors = row >> (4 + (vector_bytes >> 5))
+        # A vector takes at most one far shuffle for each of its cells, and for each window.
+        cdef size_t most_far = n_vectors * min(<size_t>vector_bytes, row >> 4)
+        most_far = (most_far + 7) // 8 * 8  # which keeps what follows the list aligned
+        cdef size_t size = (17 + kScanSteps) * row + 64
+        size += 2 * most_far * (vector_bytes + sizeof(FarShuffle))
+        if self.column_memory.size() < size:
+            self.column_memory.resize(size)
+        cdef char* free = <char*>aligned(self.column_memory.data())
+        cdef Columns* columns = &self.columns
+        columns.n_vectors, columns.prepared, self.cell_bytes = n_vectors, False, cell_bytes
+        columns.runs = <uint8_t*>take(&free, row)
+        columns.labels = <int32_t*>take(&free, 4 * row)
+        columns.scans = take(&free, kScanSteps * row)
+        self.last_nodes = <int32_t*>take(&free, 4 * row)
+        columns.lefts = take_gather(&free, row, most_far, vector_bytes)
+        columns.children = take_gather(&free, row, most_far, vector_bytes)
         return 0
+
+
+cdef inline Gather take_gather(
+    char** free, size_t row, size_t most_far, int vector_bytes
+) noexcept nogil:
+    cdef Gather gather
+    gather.sources = <int16_t*>take(free, 2 * row)
+    gather.near_masks = take(free, 2 * row)
+    gather.far_masks = take(free, most_far * vector_bytes)
+    gather.far = <FarShuffle*>take(free, sizeof(FarShuffle) * most_far)
+    return gather
+
+
+cdef inline char* take(char** free, size_t n_bytes) noexcept nogil:
+    free[0] += n_bytes
+    return free[0] - n_bytes
+
+
+cdef void lay_columns(Layout layout, int vector_bytes, const cell* kind) noexcept nogil:
+    """One column for each subforest. ``kind`` only names the type of a cell."""
+    cdef Columns out = layout.columns
+    cdef const int32_t* sizes = layout.tree.sizes
+    cdef const int32_t* labels = layout.tree.labels
+    cdef const int32_t* run_columns = layout.run_columns
+    cdef int32_t* last_nodes = layout.last_nodes
+    cdef int32_t width = sizeof(cell), n_columns = layout.n_columns
+    cdef int32_t run, column, byte, lane, size, left, children, starts, node = 0, place = 0
+    for byte in range((out.n_vectors - 1) * vector_bytes, out.n_vectors * vector_bytes):
+        out.lefts.sources[byte] = out.children.sources[byte] = kNoSource
+    # Marking where the runs start makes one loop of them all, with no branch to mispredict.
+    for column in range(n_columns):
+        last_nodes[column] = -1
+    for run in range(layout.n_runs):
+        last_nodes[run_columns[layout.run_starts[run]]] = layout.run_starts[run]
+    # The cells of one 32-bit word have their labels in different vectors.
+    cdef int word_shift = 3 - width, part_shift = 2 + (vector_bytes >> 5)
+    for column in range(n_columns):
+        starts = ~(last_nodes[column] >> 31)
+        node, place = choose(starts, last_nodes[column], node + 1), ~starts & (place + 1)
+        last_nodes[column], size = node, sizes[node]
+        left = choose((place - size) >> 31, kNoSource, width * (column - size))
+        children = choose((size - 2) >> 31, kNoSource,
+                          width * (run_columns[node - size + 1] + size - 2))
+        for byte in range(width):
+            out.lefts.sources[width * column + byte] = left + byte
+            out.children.sources[width * column + byte] = children + byte
+            out.runs[width * column + byte] = min(width * place, 255)
+        lane = column & (vector_bytes // width - 1)
+        out.labels[column - lane + ((lane & ((1 << word_shift) - 1)) << part_shift)
+                   + (lane >> word_shift)] = labels[node]
+
+
+cdef inline int32_t choose(int32_t all_ones, int32_t if_set, int32_t otherwise) noexcept nogil:
+    return otherwise ^ (all_ones & (if_set ^ otherwise))
 
 
 @cython.final
@@ -240,7 +225,7 @@ cdef inline int64_t estimate(
     int64_t n_rows, int64_t n_nodes, int64_t n_columns, int lane_shift
 ) noexcept nogil:
     cdef int64_t n_vectors = ((n_columns - 1) >> lane_shift) + 1
-    if n_vectors > MOST_TABLE_BYTES >> 10 or 64 * n_vectors * n_nodes > MOST_TABLE_BYTES:
+    if n_vectors > MOST_VECTORS or 64 * n_vectors * n_nodes > MOST_TABLE_BYTES:
         return MOST_NANOSECONDS
     return n_rows * (ROW_TIME + VECTOR_TIME * n_vectors)
 
@@ -253,18 +238,20 @@ cdef int32_t best_gain(
     if not columns.n_runs:
         columns.list_runs()
     if columns.cell_bytes != pair.cell_bytes:
-        columns.lay_columns(pair.vector_bytes, pair.cell_bytes)
-    cdef size_t row_bytes = columns.n_vectors * pair.vector_bytes, n = rows.tree.n
-    if pair.table.size() < (kScanSteps + 2 * n + 1) * row_bytes + 64:
-        pair.table.resize((kScanSteps + 2 * n + 1) * row_bytes + 64)
+        columns.make_room(pair.vector_bytes, pair.cell_bytes)
+        if pair.cell_bytes == 1:
+            lay_columns(columns, pair.vector_bytes, <uint8_t*>NULL)
+        else:
+            lay_columns(columns, pair.vector_bytes, <int16_t*>NULL)
+    cdef size_t row_bytes = columns.columns.n_vectors * pair.vector_bytes, n = rows.tree.n
+    if pair.table.size() < (2 * n + 3) * row_bytes + 64:
+        pair.table.resize((2 * n + 3) * row_bytes + 64)
     cdef PairRows job
-    job.n_vectors, job.runs = columns.n_vectors, columns.runs
-    job.column_labels = columns.column_labels
-    job.lefts, job.children = columns.left_plan.gather, columns.children_plan.gather
+    job.columns = &columns.columns
     job.n, job.labels, job.sizes = rows.tree.n, rows.tree.labels, rows.tree.sizes
     job.n_runs, job.run_starts, job.run_ends = rows.n_runs, rows.run_starts, rows.run_ends
-    job.scans = <char*>aligned(pair.table.data())
-    job.matched = job.scans + kScanSteps * row_bytes
+    job.spare = <char*>aligned(pair.table.data())
+    job.matched = job.spare + 2 * row_bytes
     job.forests = job.matched + n * row_bytes
     if costs.uniform:
         job.equal_gain = <int32_t>(costs.remove[0] + costs.insert[0])
