@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import math
 import operator
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, SupportsIndex, overload
+from functools import partial
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,8 @@ from ._util.public import public
 from .tree.builder import Builder
 from .tree.flat import Flat, join
 from .tree.items import Items
-from .tree.trees import Forest, Item, Tree, TreeLike, advice, as_item, from_postorder, scan
+from .tree.stack import item_at
+from .tree.trees import Forest, Item, Tree, TreeLike, advice, as_item, scan
 
 _PICKLE_VERSION = 2  # version 1 had no names
 
@@ -25,11 +26,39 @@ _PICKLE_VERSION = 2  # version 1 had no names
 class Corpus(Sequence[Tree | Forest]):
     """A compact, immutable sequence of trees and forests. Build it once to use it many times.
 
-    An integer index gives a tree. A slice, a list of indices or a mask gives another ``Corpus``.
+    An integer index gives a tree. A slice, a list of indices or a mask gives another ``Corpus``,
+    and so does ``X + Y``.
+
+    Parameters
+    ----------
+    trees : iterable of Tree, Forest or str, optional
+        The items. A string is read as curly or Penn brackets.
+    classes : iterable, optional
+        Each item's class.
+    names : iterable of str or None, optional
+        Each item's name.
+
+    Raises
+    ------
+    TypeError
+        If ``trees`` is a single tree or has no order, or an item is no tree.
+    ValueError
+        If an item is malformed or has over 10,000,000 nodes, or the lengths differ.
+
+    Examples
+    --------
+    >>> X = tk.Corpus(["{a{b}}", "(a c)", tk.Tree("d")])
+    >>> X
+    <Corpus of 3 items, 5 nodes, 4 labels>
+    >>> print(X[1])
+    {a{c}}
+    >>> len(X[X.sizes > 1] + X)
+    5
     """
 
-    __slots__ = ("_classes", "_flat", "_gaps", "_names")
+    __slots__ = ("_classes", "_flat", "_gaps", "_items", "_names")
     _flat: Flat
+    _items: Items | None  # the arrays as compiled code reads them; None until a tree is asked for
     _classes: tuple[Any, ...] | None
     _names: tuple[str | None, ...] | None
     _gaps: Gaps | None  # the blank lines of the file that it was read from
@@ -74,7 +103,7 @@ class Corpus(Sequence[Tree | Forest]):
     def _set(
         self, flat: Flat, classes: Iterable[Any] | None, names: Iterable[str | None] | None
     ) -> None:
-        self._flat, self._gaps = flat, None
+        self._flat, self._items, self._gaps = flat, None, None
         self._classes = None if classes is None else tuple(classes)
         self._names = None if names is None else tuple(names)
         for kind, given in (("classes", self._classes), ("names", self._names)):
@@ -83,27 +112,86 @@ class Corpus(Sequence[Tree | Forest]):
 
     @property
     def classes(self) -> list[Any] | None:
-        """Each item's class, such as a ``class<TAB>tree`` file gives."""
+        """Each item's class, such as a ``class<TAB>tree`` file gives.
+
+        Returns
+        -------
+        list or None
+
+        Examples
+        --------
+        >>> tk.Corpus(["{a}", "{b}"], classes=["yes", "no"])[::-1].classes
+        ['no', 'yes']
+        """
         return None if self._classes is None else list(self._classes)
 
     @property
     def names(self) -> list[str | None] | None:
-        """Each item's name, where its file gives one. Names play no part in any comparison."""
+        """Each item's name, where its file gives one. Names play no part in any comparison.
+
+        Returns
+        -------
+        list of str or None, or None
+            None if no names were given.
+
+        Examples
+        --------
+        >>> tk.Corpus(["{a}", "{b}"], names=["first", None]).names
+        ['first', None]
+        """
         return None if self._names is None else list(self._names)
 
     @property
     def vocabulary(self) -> tuple[Any, ...]:
-        """The distinct labels."""
+        """The distinct labels.
+
+        Returns
+        -------
+        tuple
+            In the order of their ids in ``arrays``.
+
+        Examples
+        --------
+        >>> sorted(tk.Corpus(["{a{b}}", "{b{c}}"]).vocabulary)
+        ['a', 'b', 'c']
+        """
         return tuple(self._flat.vocabulary)
 
     @property
     def sizes(self) -> Int64s:
-        """Each item's number of nodes."""
+        """Each item's number of nodes.
+
+        Returns
+        -------
+        ndarray of int64
+
+        Examples
+        --------
+        >>> tk.Corpus(["{a{b}}", "{c}"]).sizes.tolist()
+        [2, 1]
+        """
         return np.diff(self._flat.offsets)
 
     @property
     def arrays(self) -> tuple[Int32s, Int32s, Int64s]:
-        """(labels, sizes, offsets), read-only: what ``treekern.cython_api`` takes."""
+        """The items' nodes in postorder, as the read-only arrays that ``cython_api`` takes.
+
+        Returns
+        -------
+        labels : ndarray of int32
+            For each node, an index into ``vocabulary``.
+        sizes : ndarray of int32
+            For each node, the number of nodes in its subtree.
+        offsets : ndarray of int64
+            Each item's first node, and then the number of all nodes.
+
+        Examples
+        --------
+        >>> X = tk.Corpus(["{a{b}}", "{c}"])
+        >>> labels, sizes, offsets = X.arrays
+        >>> [X.vocabulary[label] for label in labels], sizes.tolist(), offsets.tolist()
+        (['b', 'a', 'c'], [1, 2, 1], [0, 2, 3])
+        """
         views = self._flat.labels.view(), self._flat.sizes.view(), self._flat.offsets.view()
         for view in views:
             view.flags.writeable = False
@@ -113,17 +201,15 @@ class Corpus(Sequence[Tree | Forest]):
         return len(self._flat.offsets) - 1
 
     def __iter__(self) -> Iterator[Tree | Forest]:
-        return map(self._item, range(len(self)))
+        return map(partial(item_at, Tree, Forest, self._compiled()), range(len(self)))
 
     @overload
     def __getitem__(self, index: int) -> Tree | Forest: ...
     @overload
     def __getitem__(self, index: slice | Sequence[int] | NDArray[Any]) -> Corpus: ...
     def __getitem__(self, index: Any) -> Tree | Forest | Corpus:
-        if isinstance(index, SupportsIndex) and np.ndim(index) == 0:  # type: ignore[arg-type]
-            if not -len(self) <= operator.index(index) < len(self):
-                raise IndexError(f"no item {index} in a corpus of {len(self)}")
-            return self._item(operator.index(index) % len(self))
+        if type(index) is int or (hasattr(index, "__index__") and np.ndim(index) == 0):
+            return item_at(Tree, Forest, self._compiled(), operator.index(index))
         items = np.arange(len(self), dtype=np.int64)[index]
         if items.ndim != 1:
             raise IndexError("a corpus has one dimension")
@@ -133,14 +219,10 @@ class Corpus(Sequence[Tree | Forest]):
         )
         return Corpus._from_flat(self._flat.take(items), classes, names)
 
-    def _item(self, index: int) -> Tree | Forest:
-        flat = self._flat
-        nodes = slice(flat.offsets[index], flat.offsets[index + 1])
-        weights = None
-        if flat.weights is not None:
-            weights = [None if math.isnan(w) else w for w in flat.weights[nodes].tolist()]
-        labels = [flat.vocabulary[label] for label in flat.labels[nodes].tolist()]
-        return from_postorder(labels, flat.sizes[nodes].tolist(), weights)
+    def _compiled(self) -> Items:
+        if self._items is None:
+            self._items = Items(self._flat)
+        return self._items
 
     def __add__(self, other: Corpus) -> Corpus:
         if not isinstance(other, Corpus):

@@ -1,5 +1,8 @@
 import ast
-from types import SimpleNamespace
+import enum
+import inspect
+import textwrap
+from types import MappingProxyType, SimpleNamespace
 from xml.etree import ElementTree
 
 import lxml.etree
@@ -7,8 +10,11 @@ import lxml.objectify
 import nltk
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import treekern as tk
+from tests.io import slow_converters as slow
 
 
 @pytest.mark.parametrize(
@@ -91,3 +97,111 @@ def test_errors_name_the_converter(value, converter):
     for call in (lambda: tk.distance(value, "{a}"), lambda: tk.pdist([value])):
         with pytest.raises(TypeError, match=f"from_{converter}"):
             call()
+
+
+class Size(enum.IntEnum):
+    LARGE = 3
+
+
+WORDS = st.text(' a"\\\n木[]{}', max_size=3)
+SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | WORDS
+SCALARS |= st.sampled_from([Size.LARGE, np.float64(0.5), np.str_("a")])
+
+
+def containers(values):
+    objects = st.dictionaries(SCALARS | st.tuples(SCALARS), values, max_size=4)
+    arrays = st.lists(values, max_size=4)
+    return objects | objects.map(MappingProxyType) | arrays | arrays.map(tuple)
+
+
+@given(st.recursive(SCALARS, containers, max_leaves=12))
+def test_json_agrees_with_the_oracle(value):
+    assert tk.from_json(value) == slow.from_json(value)
+
+
+def test_a_value_without_a_json_form():
+    with pytest.raises(TypeError, match="set is not JSON serializable"):
+        tk.from_json({"a": [{1}]})
+
+
+def phrases(children):
+    return st.builds(nltk.Tree, st.sampled_from(["S", "ID", 1]), st.lists(children, max_size=4))
+
+
+@given(phrases(st.recursive(WORDS | st.tuples(WORDS, WORDS), phrases, max_leaves=12)))
+def test_nltk_agrees_with_the_oracle(tree):
+    assert tk.from_nltk(tree) == slow.from_nltk(tree)
+
+
+@pytest.mark.parametrize("values", [True, False])
+def test_ast_agrees_with_the_oracle(values):
+    rare = "global a, b\nfrom .. import c as d\nmatch u'x':\n case None | {1: e, **f}: f'{g!r:3}'"
+    for code in [*PROGRAMS, rare, inspect.getsource(textwrap), inspect.getsource(ast)]:
+        module = ast.parse(code)
+        assert tk.from_ast(module, values) == slow.from_ast(module, values)
+
+
+def elements(contents):
+    attributes = st.sampled_from(["", ' z="1"', ' z="" b=" 2"'])
+    body = st.lists(contents, max_size=4).map("".join)
+    return st.builds("<{0}{1}>{2}</{0}>".format, st.sampled_from("ab"), attributes, body)
+
+
+@pytest.mark.parametrize("library", [ElementTree, lxml.etree, lxml.objectify])
+@given(
+    elements(
+        st.recursive(st.sampled_from(["x", " ", "<!--c-->", "<?p?>"]), elements, max_leaves=9)
+    ),
+    st.booleans(),
+    st.booleans(),
+)
+def test_xml_agrees_with_the_oracle(library, document, text, attributes):
+    root = library.fromstring(document)
+    assert tk.from_xml(root, text, attributes) == slow.from_xml(root, text, attributes)
+
+
+@given(st.permutations(range(8)), st.integers(0, 8), st.data())
+def test_parents_agree_with_the_oracle(shuffled, count, data):
+    order = [node for node in shuffled if node < count]
+    parent_of = {node: data.draw(st.sampled_from([-1, *order[:k]])) for k, node in enumerate(order)}
+    parents = [parent_of[node] for node in range(count)]
+    assert tk.from_parents(parents, range(count)) == slow.from_parents(parents, range(count))
+
+
+# A converter, how to make one of its nodes, and how to give that a child.
+LINKED = {
+    "json": (tk.from_json, list, list.append),
+    "nltk": (tk.from_nltk, lambda: nltk.Tree("a", []), list.append),
+    "ast": (tk.from_ast, lambda: ast.Set([]), lambda node, child: node.elts.append(child)),
+    "xml": (tk.from_xml, lambda: ElementTree.Element("a"), ElementTree.Element.append),
+}
+
+
+def linked_chain(kind, depth):
+    convert, make, attach = LINKED[kind]
+    nodes = [make() for _ in range(depth)]
+    for level in range(1, depth):
+        attach(nodes[level - 1], nodes[level])
+    return convert, nodes, attach
+
+
+@pytest.mark.parametrize("kind", LINKED)
+def test_depth_has_no_limit(kind):
+    convert, nodes, _ = linked_chain(kind, 20_000)
+    assert tk.Corpus([convert(nodes[0])]).arrays[1].tolist() == list(range(1, 20_001))
+
+
+@pytest.mark.parametrize("kind", LINKED)
+@pytest.mark.parametrize("level", [0, 31, 32, 33, 49])
+def test_a_cycle_is_refused(kind, level):
+    convert, nodes, attach = linked_chain(kind, 50)
+    attach(nodes[-1], nodes[level])
+    with pytest.raises(ValueError, match="own descendant"):
+        convert(nodes[0])
+
+
+@pytest.mark.parametrize("kind", LINKED)
+def test_a_node_that_occurs_twice_is_no_cycle(kind):
+    convert, nodes, attach = linked_chain(kind, 50)
+    attach(nodes[40], nodes[41])
+    assert len(convert(nodes[0])) == 59

@@ -1,5 +1,9 @@
 import copy
+import gc
 import pickle
+import random
+import sys
+import weakref
 
 import numpy as np
 import pytest
@@ -144,3 +148,47 @@ def test_a_damaged_pickle_is_refused(field, value):
     restore, state = tk.Corpus(["{a{b}{c}}"]).__reduce__()
     with pytest.raises(ValueError, match=r"damaged|format 3"):
         restore(*state[:field], value, *state[field + 1 :])
+
+
+@pytest.mark.parametrize("notation", ["{{r{{{}}}}}", "(r {})"])
+def test_many_labels_of_every_width_stay_apart(notation):
+    rng = random.Random(0)
+    words = ["".join(rng.choices("abé木😀", k=rng.randrange(1, 7))) for _ in range(3000)]
+    corpus = tk.Corpus([notation.format(word) for word in words])
+    assert list(corpus) == [Tree("r", [Tree(word)]) for word in words]
+    assert sorted(corpus.vocabulary) == sorted({"r", *words})
+
+
+def test_an_escaped_label_is_the_same_label():
+    assert tk.Corpus([r"{a\b}", r"{a\\b}"]).vocabulary == ("a\\b",)
+
+
+def test_each_node_is_an_object_of_its_own():
+    assert len({id(node) for node in list(tk.Corpus(["{a{b}{b}}"])[0].preorder())}) == 3
+
+
+@pytest.mark.parametrize("index", [1, -2, 2**70])
+def test_an_index_out_of_range(index):
+    with pytest.raises(IndexError, match=f"no item {index} in a corpus of 1"):
+        tk.Corpus(["{a}"])[index]
+
+
+def test_a_label_that_refers_to_its_tree_is_collected():
+    class Label:
+        pass
+
+    label = Label()
+    label.tree = tk.from_parents([-1, 0, 0], ["a", label, "b"])
+    alive = weakref.ref(label)
+    del label
+    gc.collect()
+    assert alive() is None
+
+
+def test_building_trees_leaks_no_label():
+    label = object()
+    before = sys.getrefcount(label)
+    list(tk.Corpus([tk.from_parents([-1, 0, 0], [label] * 3)]))
+    with pytest.raises(TypeError, match="unhashable"):
+        tk.from_parents([-1, 0, 0], [label, label, []])
+    assert sys.getrefcount(label) == before

@@ -7,9 +7,11 @@ than comparing the sentences. Here a cell is a span of the text, and only a new 
 cimport cython
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_FindChar, PyUnicode_KIND, PyUnicode_READ
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libcpp.unordered_map cimport unordered_map
 from libcpp.vector cimport vector
 
 from ..tree.builder cimport MOST_NODES, Builder
+from ..tree.spans cimport SpanTable
 from .heads cimport Arrangement
 
 import re
@@ -151,12 +153,6 @@ def cells_of(str line not None, Py_ssize_t spaces):
     return [cell.strip(" ") for cell in cells.strings()]
 
 
-cdef struct Known:
-    uint64_t hash
-    size_t first   # of its spans
-    int32_t label  # the builder's id, or -1 in a free slot
-
-
 @cython.final
 cdef class Labels:
     """The builder's id for the label that some cells of a word make, found with no string."""
@@ -164,81 +160,44 @@ cdef class Labels:
     cdef Builder builder
     cdef Cells cells
     cdef vector[Py_ssize_t] columns
-    cdef object make            # the label, from a list of the cells' strings
-    cdef vector[Known] slots    # a hash table with linear probing, at most half full
-    cdef vector[Span] spans     # per known label and column: where it first stood
+    cdef object make         # the label, from a list of the cells' strings
+    cdef SpanTable strings   # numbers the cells
+    cdef unordered_map[uint64_t, size_t] pairs  # numbers (the cells so far, the next cell)
+    cdef vector[int32_t] ids  # by the number of all a word's cells: the builder's id, or -1
+    cdef set filled           # the columns that have held something other than "_"
 
     def __cinit__(self, Builder builder, Cells cells, columns, make):
         self.builder, self.cells, self.columns, self.make = builder, cells, columns, make
-        self.slots.assign(64, Known(0, 0, -1))
+        self.strings, self.filled = SpanTable(), set()
 
     cdef int32_t of_word(self) except -1:
-        cdef uint64_t code = seed
-        cdef Py_ssize_t column, at
+        cdef size_t k, key = 0, number
+        cdef uint64_t both
         cdef Span span
-        for column in self.columns:
-            span = self.cells.cell(column)
-            for at in range(span.start, span.end):
-                code = (code ^ <uint64_t>self.cells.letter(at)) * 0x9E3779B97F4A7C15ULL
-            code = (code ^ (code >> 32)) * 0x9E3779B97F4A7C15ULL
-        code >>= 32
-        cdef size_t mask = self.slots.size() - 1, slot = code & mask
-        while self.slots[slot].label >= 0:
-            if self.slots[slot].hash == code and self.matches(self.slots[slot].first):
-                return self.slots[slot].label
-            slot = (slot + 1) & mask
-
-        strings = [self.cells.cut(self.cells.cell(column)) for column in self.columns]
-        cdef int32_t label = self.builder.intern(self.make(strings))
-        self.slots[slot] = Known(code, self.spans.size(), label)
-        for column in self.columns:
-            self.spans.push_back(self.cells.cell(column))
-        if 2 * self.spans.size() > self.slots.size() * self.columns.size():
-            self.grow()
-        return label
-
-    cdef inline bint matches(self, size_t first) noexcept:
-        cdef size_t k
-        cdef Py_ssize_t at
-        cdef Span known, span
         for k in range(self.columns.size()):
-            known, span = self.spans[first + k], self.cells.cell(self.columns[k])
-            if known.end - known.start != span.end - span.start:
-                return False
-            for at in range(span.end - span.start):
-                if self.cells.letter(known.start + at) != self.cells.letter(span.start + at):
-                    return False
-        return True
+            span = self.cells.cell(self.columns[k])
+            number = self.strings.number(self.cells.content, span.start, span.end)
+            if k > 0:
+                both = <uint64_t>key << 32 | number
+                if not self.pairs.count(both):
+                    number = self.pairs.size()
+                    self.pairs[both] = 2 * number + 1
+                key = self.pairs[both]
+            else:
+                key = 2 * number  # even, and so unlike the number of any pair
+        if key >= self.ids.size():
+            self.ids.resize(2 * key + 1, -1)
+        if self.ids[key] < 0:
+            self.ids[key] = self.add_label()
+        return self.ids[key]
 
-    cdef int grow(self) except -1:
-        cdef vector[Known] old
-        cdef Known known
-        old.swap(self.slots)
-        self.slots.assign(4 * old.size(), Known(0, 0, -1))
-        cdef size_t slot, mask = self.slots.size() - 1
-        for known in old:
-            if known.label >= 0:
-                slot = known.hash & mask
-                while self.slots[slot].label >= 0:
-                    slot = (slot + 1) & mask
-                self.slots[slot] = known
-        return 0
-
-    cdef set filled(self):
-        """The columns that have held something other than "_"."""
-        cdef size_t k, first
-        cdef set found = set()
-        for k in range(self.columns.size()):
-            first = k
-            while first < self.spans.size() and self.cells.cut(self.spans[first]) == "_":
-                first += self.columns.size()
-            if first < self.spans.size():
-                found.add(self.columns[k])
-        return found
-
-
-# Python's hashes differ in each process, so no file can be made to fill one slot.
-cdef uint64_t seed = <uint64_t><Py_ssize_t>hash("treekern")
+    cdef int32_t add_label(self) except -1:
+        strings = []
+        for column in self.columns:
+            strings.append(self.cells.cut(self.cells.cell(column)))
+            if not self.cells.is_blank(column):
+                self.filled.add(column)
+        return self.builder.intern(self.make(strings))
 
 
 @cython.final
@@ -315,7 +274,7 @@ cdef class Scanner:
             names.append(self.name)
             labels.clear()
             self.start_sentence()
-        return names, {self.columns[column] for column in words.filled()}
+        return names, {self.columns[column] for column in words.filled}
 
     cdef Labels labels(self, Builder builder, names, make):
         return Labels(builder, self.cells, [self.columns.index(name) for name in names], make)

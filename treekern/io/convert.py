@@ -3,35 +3,46 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any
 
-from ..tree import Forest, Tree
-from .dependencies import from_heads
+from ..tree import Forest, Tree, from_postorder
+from .convert_walks import walk_ast, walk_json, walk_nltk, walk_xml
+from .heads import postorder
 
 __all__ = ["from_ast", "from_json", "from_nltk", "from_parents", "from_spacy", "from_xml"]
 
-# These fields of ast nodes get a node of their own, as their place alone would not tell them from
-# a neighbouring field: a[1:] from a[:1], say.
-_AMBIGUOUS_FIELDS = frozenset(
-    {"orelse", "finalbody", "returns", "upper", "step", "default_value"}
-    | {"posonlyargs", "vararg", "kwonlyargs", "kw_defaults", "kwarg"}
-)
-
 
 def from_nltk(tree: Any) -> Tree | Forest:
-    """An ``nltk.Tree``. Its words become leaves.
+    """Convert an ``nltk.Tree``. Its words become leaves.
 
-    As in Penn text, an unlabelled outer bracket is no node, and nor is an ``ID`` in it.
+    Parameters
+    ----------
+    tree : nltk.Tree
+        As in Penn text, an unlabelled outer bracket is no node, and nor is an ``ID`` in it.
+
+    Returns
+    -------
+    Tree or Forest
+        A forest if an unlabelled outer bracket holds several trees, or none.
+
+    Raises
+    ------
+    TypeError
+        If ``tree`` is no ``nltk.Tree``.
+    ValueError
+        If a node is its own descendant.
+
+    Examples
+    --------
+    >>> import nltk
+    >>> print(tk.from_nltk(nltk.Tree.fromstring("(S (NP it) (VP rains))")))
+    {S{NP{it}}{VP{rains}}}
     """
     if not (isinstance(tree, list) and hasattr(tree, "label")):
         raise TypeError(f"expected an nltk.Tree, not {type(tree).__name__}")
-    root = Tree.from_object(
-        tree,
-        lambda node: node.label() if isinstance(node, list) else node,
-        lambda node: node if isinstance(node, list) else (),
-    )
-    if root.label != "" or not all(isinstance(child, list) for child in tree):
+    root = walk_nltk(tree)
+    if root._label != "" or not all(isinstance(child, list) for child in tree):
         return root
     trees = [child for child in root.children if child != Tree("")]  # (()) is a failed parse
     names = [k for k, child in enumerate(trees) if child.label == "ID" and len(child) == 2]
@@ -41,9 +52,40 @@ def from_nltk(tree: Any) -> Tree | Forest:
 
 
 def from_spacy(text: Any, label: str | Callable[[Any], Hashable] = "dep_") -> Tree | Forest:
-    """A parsed ``Doc`` or ``Span``, labelled by a token's attribute or by a callable on tokens.
+    """Convert a dependency parse of spaCy's, with one node for each token.
 
-    Several sentences make a forest. So do the tokens of a span whose heads are outside it.
+    Parameters
+    ----------
+    text : spacy.tokens.Doc or spacy.tokens.Span
+        A parsed text.
+    label : str or callable, default "dep_"
+        The attribute of a token that labels its node, or a function from a token to its label.
+
+    Returns
+    -------
+    Tree or Forest
+        Several sentences make a forest. So do the tokens of a span whose heads are outside it.
+
+    Raises
+    ------
+    ValueError
+        If the text has no dependency parse.
+
+    Examples
+    --------
+    >>> import spacy  # doctest: +SKIP
+    >>> doc = spacy.load("en_core_web_sm")("It rains")  # doctest: +SKIP
+    >>> print(tk.from_spacy(doc))  # doctest: +SKIP
+    {ROOT{nsubj}}
+
+    Any tokens with the attributes ``i``, ``head`` and ``dep_`` will do:
+
+    >>> from types import SimpleNamespace
+    >>> it = SimpleNamespace(i=0, text="It", dep_="nsubj")
+    >>> rains = SimpleNamespace(i=1, text="rains", dep_="ROOT")
+    >>> it.head = rains.head = rains
+    >>> print(tk.from_spacy([it, rains], label="text"))
+    {rains{It}}
     """
     tokens, name = list(text), operator.attrgetter(label) if isinstance(label, str) else label
     if tokens and not any(token.dep_ for token in tokens):
@@ -54,100 +96,138 @@ def from_spacy(text: Any, label: str | Callable[[Any], Hashable] = "dep_") -> Tr
 
 
 def from_parents(parents: Iterable[int], labels: Sequence[Hashable] | None = None) -> Tree | Forest:
-    """Each node's parent, or -1 for a root. Nodes come in any order, which their siblings keep."""
-    heads = [operator.index(parent) for parent in parents]
+    """Build a tree from each node's parent.
+
+    Parameters
+    ----------
+    parents : iterable of int
+        The index of each node's parent, or -1 for a root. Nodes come in any order, which
+        siblings keep.
+    labels : sequence of hashable, optional
+        Each node's label. By default all are ``""``, so that only the shape counts.
+
+    Returns
+    -------
+    Tree or Forest
+        A forest unless there is exactly one root.
+
+    Raises
+    ------
+    TypeError
+        If a parent is no integer, or a label is not hashable.
+    ValueError
+        If a parent is out of range, the parents form a cycle, or the two lengths differ.
+
+    Examples
+    --------
+    >>> print(tk.from_parents([1, -1, 1], ["she", "reads", "books"]))
+    {reads{she}{books}}
+    """
+    heads = list(map(operator.index, parents))
     names = [""] * len(heads) if labels is None else list(labels)
     if len(names) != len(heads):
         raise ValueError(f"got {len(names)} labels for {len(heads)} nodes")
-    roots = from_heads(heads, lambda node, before, after: Tree(names[node], before + after))
-    return roots[0] if len(roots) == 1 else Forest(roots)
+    nodes, sizes = postorder(heads)
+    return from_postorder([names[node] for node in nodes], sizes)
 
 
 def from_ast(node: Any, values: bool = True) -> Tree | Forest:
-    """A Python ``ast`` node, labelled by type. ``values`` adds names and constants as leaves.
+    """Convert Python's syntax tree. A node's label is the name of its type.
 
-    A list of nodes, such as a ``body``, makes a forest.
+    Parameters
+    ----------
+    node : ast.AST or list of ast.AST
+        What ``ast.parse`` returns, or a part of it.
+    values : bool, default True
+        Whether names and constants are added as leaves, each labelled by its ``repr``.
+
+    Returns
+    -------
+    Tree or Forest
+        A list of nodes, such as a ``body``, makes a forest.
+
+    Raises
+    ------
+    TypeError
+        If ``node`` is something else, such as source text.
+    ValueError
+        If a node is its own descendant.
+
+    Examples
+    --------
+    >>> import ast
+    >>> call = ast.parse("f(1)", mode="eval").body
+    >>> print(tk.from_ast(call))
+    {Call{Name{'f'}}{Constant{1}}}
+    >>> print(tk.from_ast(call, values=False))
+    {Call{Name}{Constant}}
     """
     if isinstance(node, list):
         return Forest([from_ast(part, values) for part in node])
     if not hasattr(node, "_fields"):
         raise TypeError(f"expected a node from ast.parse, not {type(node).__name__}")
-
-    def children(item: Any) -> Iterator[Any]:
-        if isinstance(item, _Member):
-            yield from item.value
-        for name in getattr(item, "_fields", ()):
-            value = getattr(item, name, None)
-            if name == "value" and type(item).__name__ in ("Constant", "MatchSingleton"):
-                yield from [_Member(repr(value), ())] * values
-            elif value is not None and name not in ("ctx", "kind", "type_comment"):
-                parts = [
-                    part if hasattr(part, "_fields") else _Member(repr(part), ())
-                    for part in (value if isinstance(value, list) else [value])
-                    if values or part is None or hasattr(part, "_fields")
-                ]
-                yield from [_Member(name, parts)] if parts and name in _AMBIGUOUS_FIELDS else parts
-
-    return Tree.from_object(
-        node, lambda n: n.key if isinstance(n, _Member) else type(n).__name__, children
-    )
+    return walk_ast(node, values)
 
 
 def from_xml(element: Any, text: bool = True, attributes: bool = True) -> Tree:
-    """An ElementTree or lxml element, or a whole document. Comments are left out.
+    """Convert XML or HTML. An element's label is its tag, and comments are left out.
 
-    Attributes come first, sorted, as ``@name`` over the value. Text is stripped and in quotes.
+    Parameters
+    ----------
+    element : Element or ElementTree
+        An element or a whole document, of ``xml.etree`` or of lxml.
+    text : bool, default True
+        Whether text is kept. It becomes a leaf, stripped and in quotes.
+    attributes : bool, default True
+        Whether attributes are kept. They come first, sorted, each as ``@name`` over its value.
+
+    Returns
+    -------
+    Tree
+
+    Raises
+    ------
+    ValueError
+        If an element is its own descendant.
+
+    Examples
+    --------
+    >>> from xml.etree import ElementTree
+    >>> element = ElementTree.fromstring('<p id="1">Hello<br/></p>')
+    >>> print(tk.from_xml(element))
+    {p{@id{"1"}}{"Hello"}{br}}
+    >>> print(tk.from_xml(element, text=False, attributes=False))
+    {p{br}}
     """
-
-    def children(node: Any) -> Iterator[Any]:
-        if isinstance(node, Tree):
-            yield from node.children
-            return
-        for name, value in sorted(node.attrib.items()) if attributes else ():
-            yield Tree(f"@{name}", [Tree(f'"{value}"')])
-        words = node.text or ""
-        below = node.iterchildren() if hasattr(node, "iterchildren") else node  # objectify's differ
-        for child in [*below, None]:
-            if child is None or isinstance(child.tag, str):
-                if text and words.strip():
-                    yield Tree(f'"{words.strip()}"')
-                if child is None:
-                    return
-                yield child
-                words = ""
-            words += child.tail or ""
-
     root = element.getroot() if hasattr(element, "getroot") else element
-    return Tree.from_object(root, lambda n: n.label if isinstance(n, Tree) else n.tag, children)
+    return walk_xml(root, text, attributes)
 
 
 def from_json(value: Any) -> Tree:
-    """What ``json.load`` returns. Labels are JSON text, so 1, 1.0, true and "1" all differ.
+    """Convert a JSON value. Labels are JSON text, so 1, 1.0, true and "1" all differ.
 
-    An array is ``[]`` over its items. An object is ``{}`` over its sorted keys, each over a value.
+    Parameters
+    ----------
+    value : dict, list, str, int, float, bool or None
+        What ``json.load`` returns. Any mapping counts as an object, and a tuple as an array.
+
+    Returns
+    -------
+    Tree
+        An array is ``[]`` over its items. An object is ``{}`` over its sorted keys, each over
+        its value.
+
+    Raises
+    ------
+    TypeError
+        If a value has no JSON form.
+    ValueError
+        If an array or an object contains itself.
+
+    Examples
+    --------
+    >>> tree = tk.from_json({"b": [1, None], "a": "x"})
+    >>> [node.label for node in tree.preorder()]
+    ['{}', '"a":', '"x"', '"b":', '[]', '1', 'null']
     """
-    from json import dumps
-
-    def label(node: Any) -> str:
-        if isinstance(node, _Member):
-            return node.key
-        if isinstance(node, Mapping | list | tuple):
-            return "{}" if isinstance(node, Mapping) else "[]"
-        return dumps(node, ensure_ascii=False)
-
-    def children(node: Any) -> Iterable[Any]:
-        if isinstance(node, Mapping):
-            members = (_Member(f"{label(key)}:", item) for key, item in node.items())
-            return sorted(members, key=label)
-        if isinstance(node, _Member):
-            return [node.value]
-        return node if isinstance(node, list | tuple) else ()
-
-    return Tree.from_object(value, label, children)
-
-
-class _Member:
-    """A node that the source has no object for."""
-
-    def __init__(self, key: str, value: Any) -> None:
-        self.key, self.value = key, value
+    return walk_json(value)

@@ -22,7 +22,7 @@ cdef struct Open:
 
 MAX_DEPTH = MAX_LABEL = 1_000_000
 cdef Py_ssize_t most_depth = MAX_DEPTH, most_letters = MAX_LABEL
-cdef object unescape = re.compile(r"\\([\\{}])").sub
+cdef object unescape_curly = re.compile(r"\\([\\{}])").sub
 cdef object unescape_round = re.compile(r"\\([()])").sub
 cdef object id_word = re.compile(r"[ \t-\r]+([^ \t-\r()]+)[ \t-\r]*\)[ \t-\r]*").match
 
@@ -46,18 +46,23 @@ cdef inline int add_node(Builder builder, int32_t label, Py_ssize_t size, Py_ssi
 
 
 cdef inline int open_node(
-    Builder builder, vector[Open]& opened, str label, Py_ssize_t at
+    Builder builder, vector[Open]& opened, int32_t label, Py_ssize_t at
 ) except -1:
     if <Py_ssize_t>opened.size() >= most_depth:
         raise BracketError(f"this tree is over the limit of {MAX_DEPTH:,} levels", at)
-    opened.push_back(Open(builder.intern(label), builder.labels.size(), at))
+    opened.push_back(Open(label, builder.labels.size(), at))
     return 0
 
 
-cdef inline str cut_label(str text, Py_ssize_t start, Py_ssize_t end):
+cdef inline int32_t intern_label(
+    Builder builder, str text, Py_ssize_t start, Py_ssize_t end, unescape
+) except -1:
+    """``unescape`` is None where the text holds no escape."""
     if end - start > most_letters:
         raise BracketError(f"this label is over the limit of {MAX_LABEL:,} characters", start)
-    return text[start:end]
+    if unescape is None:
+        return builder.intern_span(text, start, end)
+    return builder.intern(unescape(r"\1", text[start:end]))
 
 
 def scan_curly(Builder builder not None, str text not None, Py_ssize_t at, Py_ssize_t end):
@@ -66,6 +71,7 @@ def scan_curly(Builder builder not None, str text not None, Py_ssize_t at, Py_ss
     cdef Py_ssize_t start
     cdef Py_UCS4 c
     cdef bint escaped
+    cdef int32_t label
     end = min(end, len(text))
     while at < end:
         c = text[at]
@@ -78,9 +84,7 @@ def scan_curly(Builder builder not None, str text not None, Py_ssize_t at, Py_ss
                     escaped = True
                     at += 1
                 at += 1
-            label = cut_label(text, start + 1, at)
-            if escaped:
-                label = unescape(r"\1", label)
+            label = intern_label(builder, text, start + 1, at, unescape_curly if escaped else None)
             open_node(builder, opened, label, start)
             continue
         if c == "}":
@@ -117,8 +121,7 @@ def scan_penn(Builder builder not None, str text not None, Py_ssize_t at, bint t
             word = skip_spaces(text, at)
             at = words.end(word)
             if at > word:
-                label = words.label(word, at)
-                if in_outer_bracket(opened) and name is None and label == "ID":
+                if in_outer_bracket(opened) and name is None and text[word:at] == "ID":
                     found = id_word(text, at)
                     if found and (
                         <Py_ssize_t>builder.labels.size() > opened.back().first_node
@@ -126,7 +129,7 @@ def scan_penn(Builder builder not None, str text not None, Py_ssize_t at, bint t
                     ):
                         name, at = found[1], found.end()
                         continue
-                open_node(builder, opened, label, start)
+                open_node(builder, opened, words.label(builder, word, at), start)
             elif at < end and text[at] == ")":
                 if failed_parse >= 0 or not (opened.empty() or in_outer_bracket(opened)):
                     raise BracketError("empty brackets", start)
@@ -153,7 +156,7 @@ def scan_penn(Builder builder not None, str text not None, Py_ssize_t at, bint t
                 at = words.end(at + 1)
             if opened.empty() or opened.back().label < 0:
                 raise BracketError(f"text after a tree: {text[start:min(at, start + 20)]!r}", start)
-            add_node(builder, builder.intern(words.label(start, at)), 1, start)
+            add_node(builder, words.label(builder, start, at), 1, start)
         elif c == "\n" and to_line_end and opened.empty():
             break
     if not opened.empty():
@@ -208,9 +211,9 @@ cdef class Words:
             )
         return at not in self.closing
 
-    cdef inline str label(self, Py_ssize_t start, Py_ssize_t end):
-        cdef str word = cut_label(self.text, start, end)
-        return word if self.closing is None else unescape_round(r"\1", word)
+    cdef inline int32_t label(self, Builder builder, Py_ssize_t start, Py_ssize_t end) except -1:
+        unescape = None if self.closing is None else unescape_round
+        return intern_label(builder, self.text, start, end, unescape)
 
 
 cpdef bint is_plain(str text, Py_ssize_t at) except -1:

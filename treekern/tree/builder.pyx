@@ -4,6 +4,7 @@ The last child of node v is v - 1, and the sibling to the left of child c is c -
 """
 
 from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
+from cpython.object cimport PyObject
 from libc.math cimport NAN
 from libc.string cimport memcpy
 
@@ -40,6 +41,15 @@ cdef class Builder:
             known = self.ids[label] = len(self.ids)
         return known
 
+    cdef int32_t intern_span(self, str text, Py_ssize_t start, Py_ssize_t end) except -1:
+        """The id of text[start:end], which is copied only if it is new."""
+        if self.spans is None:
+            self.spans = SpanTable.__new__(SpanTable)
+        cdef size_t number = self.spans.number(text, start, end)
+        if number == self.span_ids.size():
+            self.span_ids.push_back(self.intern(self.spans.strings[number]))
+        return self.span_ids[number]
+
     cdef int add_node(self, int32_t label, Py_ssize_t size) except -1:
         if <int64_t>self.labels.size() - self.offsets.back() >= MOST_NODES:
             raise ValueError(f"this tree is over the limit of {MAX_NODES:,} nodes")
@@ -53,21 +63,28 @@ cdef class Builder:
 
     cpdef add(self, item):
         """Append a Tree or a Forest."""
-        check_size(item._size)
-        cdef size_t at = self.labels.size() + <size_t>item._size
+        cdef tuple roots = (item,) if isinstance(item, Node) else item.trees
+        cdef vector[PyObject*] stack  # the roots keep these alive
+        size = (<Node>item)._size if isinstance(item, Node) else item._size
+        cdef Node node
+        if size > MOST_NODES:
+            raise ValueError(f"a tree of {size:,} nodes is over the limit of {MAX_NODES:,}")
+        cdef size_t at = self.labels.size() + <size_t>size
         self.labels.resize(at)
         self.sizes.resize(at)
-        cdef list stack = list(item.trees)
-        cdef Node node
-        while stack:  # visits the nodes in reverse postorder
-            node = stack.pop()
+        stack.reserve(32)
+        for root in roots:
+            stack.push_back(<PyObject*>root)
+        while not stack.empty():  # visits the nodes in reverse postorder
+            node = <Node>stack.back()
+            stack.pop_back()
             at -= 1
             self.labels[at], self.sizes[at] = self.intern(node._label), <int32_t>node._size
             if node._weight is not None:
                 self.weights.resize(self.labels.size(), NAN)
                 self.weights[at] = node._weight
             for child in node._children:
-                stack.append(child)
+                stack.push_back(<PyObject*>child)
         self.end_item()
 
     def finish(self):
@@ -83,12 +100,6 @@ cdef class Builder:
             copy_out(self.offsets.data(), self.offsets.size(), np.int64),
             weights,
         )
-
-
-cdef int check_size(nodes) except -1:
-    if nodes > MOST_NODES:
-        raise ValueError(f"a tree of {nodes:,} nodes is over the limit of {MAX_NODES:,}")
-    return 0
 
 
 def sizes_from_arities(const int32_t[::1] arities):

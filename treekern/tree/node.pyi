@@ -1,7 +1,5 @@
-from collections.abc import Hashable, Sequence
-from typing import Any, TypeVar
-
-_Kind = TypeVar("_Kind", bound=Node)
+from collections.abc import Hashable
+from typing import Any
 
 class Node:
     _label: Any
@@ -10,10 +8,3 @@ class Node:
     _size: int
     _hash: int
     def _fill(self, label: Hashable, children: tuple[Node, ...], weight: float | None) -> None: ...
-
-def build_roots(
-    kind: type[_Kind],
-    labels: Sequence[Hashable],
-    sizes: Sequence[int],
-    weights: Sequence[float | None] | None,
-) -> list[_Kind]: ...

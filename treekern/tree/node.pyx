@@ -32,22 +32,3 @@ cdef class Node:
         self._label, self._children, self._weight, self._size = label, children, weight, size
         self.label_hash, self._hash = label_hash, <Py_hash_t>(code >> 4) | 1
         return 0
-
-
-def build_roots(kind, labels, sizes, weights):
-    """Nodes of the class ``kind``, from each one's label and subtree size in postorder."""
-    cdef list roots = []
-    cdef Py_ssize_t k, first, missing
-    cdef Node node
-    for k in range(len(labels)):
-        first, missing = len(roots), sizes[k] - 1
-        while missing > 0 and first > 0:
-            first -= 1
-            missing -= (<Node>roots[first])._size
-        if missing:
-            raise ValueError("these sizes do not describe a tree")
-        node = Node.__new__(kind)
-        node.fill(labels[k], tuple(roots[first:]), None if weights is None else weights[k])
-        del roots[first:]
-        roots.append(node)
-    return roots

@@ -9,9 +9,11 @@ from typing import Any, TypeAlias, TypeVar
 
 from .._util.public import public
 from .brackets import BracketError, is_plain, scan_curly, scan_penn
-from .builder import MAX_NODES, Builder
+from .builder import Builder
 from .lookalikes import lookalike
-from .node import Node, build_roots
+from .node import Node
+from .stack import item_of_builder, item_of_lists
+from .walk import walk_objects
 
 Foreign = TypeVar("Foreign")
 
@@ -28,6 +30,7 @@ class Item:
 
     @property
     def trees(self) -> tuple[Tree, ...]:
+        """The roots, from left to right."""
         raise NotImplementedError
 
     def __len__(self) -> int:
@@ -55,7 +58,18 @@ class Item:
         return True
 
     def preorder(self) -> Iterator[Tree]:
-        """Each node before its children."""
+        """Iterate over the nodes, each before its children.
+
+        Returns
+        -------
+        iterator of Tree
+            Each node, as the subtree that it is the root of.
+
+        Examples
+        --------
+        >>> [node.label for node in tk.parse("{a{b{c}}{d}}").preorder()]
+        ['a', 'b', 'c', 'd']
+        """
         pending = list(reversed(self.trees))
         while pending:
             node = pending.pop()
@@ -63,7 +77,18 @@ class Item:
             pending.extend(reversed(node._children))
 
     def postorder(self) -> Iterator[Tree]:
-        """Each node after its children."""
+        """Iterate over the nodes, each after its children.
+
+        Returns
+        -------
+        iterator of Tree
+            Each node, as the subtree that it is the root of.
+
+        Examples
+        --------
+        >>> [node.label for node in tk.parse("{a{b{c}}{d}}").postorder()]
+        ['c', 'b', 'd', 'a']
+        """
         pending, nodes = list(self.trees), []
         while pending:
             nodes.append(pending.pop())
@@ -117,9 +142,37 @@ class Item:
 
 @public()
 class Tree(Item, Node):
-    """An immutable ordered tree. A label is any hashable value.
+    """An immutable ordered tree.
 
-    ``weight`` is the information of the node's rule in bits, for ``InformationKernel(None)``.
+    Trees are hashable, and equal if their labels, weights and shapes are. ``len`` counts the
+    nodes, and ``str`` gives curly brackets.
+
+    Parameters
+    ----------
+    label : hashable
+        The root's label.
+    children : iterable of Tree, Forest or str, optional
+        The subtrees, from left to right. A string is read as brackets, and a forest gives all
+        its trees.
+    weight : float, optional
+        The information of the node's rule in bits, for ``InformationKernel(None)``.
+
+    Raises
+    ------
+    TypeError
+        If the label is not hashable, or ``children`` is no collection of trees.
+    ValueError
+        If the weight is negative or not finite, or a child's brackets are malformed.
+
+    Examples
+    --------
+    >>> tree = tk.Tree("S", [tk.Tree("NP", [tk.Tree("it")]), "(VP rains)"])
+    >>> print(tree)
+    {S{NP{it}}{VP{rains}}}
+    >>> len(tree)
+    5
+    >>> tree == tk.parse("(S (NP it) (VP rains))")
+    True
     """
 
     __slots__ = ()
@@ -136,18 +189,62 @@ class Tree(Item, Node):
 
     @property
     def label(self) -> Any:
+        """The root's label.
+
+        Returns
+        -------
+        hashable
+
+        Examples
+        --------
+        >>> tk.parse("{a{b}}").label
+        'a'
+        """
         return self._label
 
     @property
     def children(self) -> tuple[Tree, ...]:
+        """The root's subtrees, from left to right.
+
+        Returns
+        -------
+        tuple of Tree
+
+        Examples
+        --------
+        >>> tk.parse("{a{b}{c}}").children
+        (Tree('b'), Tree('c'))
+        """
         return self._children
 
     @property
     def weight(self) -> float | None:
+        """The information of the root's rule in bits, if it was given.
+
+        Returns
+        -------
+        float or None
+
+        Examples
+        --------
+        >>> tk.Tree("a", weight=2).weight
+        2.0
+        """
         return self._weight
 
     @property
     def trees(self) -> tuple[Tree, ...]:
+        """This tree alone, so that code can treat trees and forests alike.
+
+        Returns
+        -------
+        tuple of Tree
+
+        Examples
+        --------
+        >>> tk.Tree("a").trees
+        (Tree('a'),)
+        """
         return (self,)
 
     @staticmethod
@@ -156,30 +253,35 @@ class Tree(Item, Node):
         label: Callable[[Foreign], Hashable] = attrgetter("label"),
         children: Callable[[Foreign], Iterable[Foreign] | None] = attrgetter("children"),
     ) -> Tree:
-        """Convert any tree-like object. Each callable is called once for each node."""
+        """Convert any tree-like object, however deep. Each callable is called once for each node.
 
-        def enter(node: Foreign) -> tuple[Foreign, Hashable, Iterator[Foreign], list[Tree]]:
-            if id(node) in on_path:
-                raise ValueError(f"not a tree: the node {label(node)!r} is its own descendant")
-            if len(on_path) >= MAX_NODES:  # a cycle through wrappers that are new each time
-                raise ValueError(f"this tree is over the limit of {MAX_NODES:,} nodes")
-            on_path.add(id(node))
-            name, below = label(node), children(node)
-            return node, name, iter(() if below is None else below), []
+        Parameters
+        ----------
+        root : object
+            The root node.
+        label : callable, optional
+            From a node to its label. By default, the node's attribute ``label``.
+        children : callable, optional
+            From a node to its children, or to None. By default, its attribute ``children``.
 
-        on_path: set[int] = set()
-        path = [enter(root)]
-        while True:
-            node, name, remaining, done = path[-1]
-            for child in remaining:
-                path.append(enter(child))
-                break
-            else:
-                path.pop()
-                on_path.remove(id(node))
-                if not path:
-                    return Tree(name, done)
-                path[-1][3].append(Tree(name, done))
+        Returns
+        -------
+        Tree
+
+        Raises
+        ------
+        TypeError
+            If a label is not hashable.
+        ValueError
+            If a node is its own descendant.
+
+        Examples
+        --------
+        >>> nested = ["+", ["x"], ["*", ["y"], ["z"]]]
+        >>> print(tk.Tree.from_object(nested, lambda node: node[0], lambda node: node[1:]))
+        {+{x}{*{y}{z}}}
+        """
+        return walk_objects(Tree, root, label, children)
 
     def __repr__(self) -> str:
         return self._write(_constructor, ", ")
@@ -187,7 +289,31 @@ class Tree(Item, Node):
 
 @public()
 class Forest(Item):
-    """Several trees, or none, that count as one item. ``len`` counts their nodes."""
+    """Several trees, or none, that count as one item.
+
+    ``len`` counts their nodes. A forest of one tree equals that tree.
+
+    Parameters
+    ----------
+    trees : iterable of Tree, Forest or str, optional
+        The trees, from left to right. A string is read as brackets, and a forest gives all its
+        trees.
+
+    Raises
+    ------
+    TypeError
+        If ``trees`` is no collection of trees.
+    ValueError
+        If a string's brackets are malformed.
+
+    Examples
+    --------
+    >>> forest = tk.Forest(["{a{b}}", "{c}"])
+    >>> len(forest.trees), len(forest)
+    (2, 3)
+    >>> tk.distance(forest, tk.Forest())
+    3.0
+    """
 
     __slots__ = ("_hash", "_size", "_trees")
 
@@ -198,14 +324,62 @@ class Forest(Item):
 
     @property
     def label(self) -> Any:
+        """The label of the forest's only tree.
+
+        Returns
+        -------
+        hashable
+
+        Raises
+        ------
+        AttributeError
+            If the forest has several trees, or none.
+
+        Examples
+        --------
+        >>> tk.Forest(["{a{b}}"]).label
+        'a'
+        """
         return self._only_tree("label").label
 
     @property
     def children(self) -> tuple[Tree, ...]:
+        """The children of the forest's only tree.
+
+        Returns
+        -------
+        tuple of Tree
+
+        Raises
+        ------
+        AttributeError
+            If the forest has several trees, or none.
+
+        Examples
+        --------
+        >>> tk.Forest(["{a{b}}"]).children
+        (Tree('b'),)
+        """
         return self._only_tree("children").children
 
     @property
     def weight(self) -> float | None:
+        """The weight of the forest's only tree.
+
+        Returns
+        -------
+        float or None
+
+        Raises
+        ------
+        AttributeError
+            If the forest has several trees, or none.
+
+        Examples
+        --------
+        >>> tk.Forest([tk.Tree("a", weight=2)]).weight
+        2.0
+        """
         return self._only_tree("weight").weight
 
     def _only_tree(self, attribute: str) -> Tree:
@@ -216,6 +390,17 @@ class Forest(Item):
 
     @property
     def trees(self) -> tuple[Tree, ...]:
+        """The trees, from left to right.
+
+        Returns
+        -------
+        tuple of Tree
+
+        Examples
+        --------
+        >>> tk.parse("{a}{b}").trees
+        (Tree('a'), Tree('b'))
+        """
         return self._trees
 
     def __repr__(self) -> str:
@@ -229,8 +414,7 @@ def from_brackets(text: str, trusted: bool = False) -> Tree | Forest:
     """Read ``{a{b}}`` or ``(S (NP it) (VP rains))``. Several trees in a row make a ``Forest``."""
     builder = Builder()
     scan(builder, text, trusted)
-    vocabulary, labels, sizes, _, _ = builder.finish()
-    return from_postorder([vocabulary[label] for label in labels.tolist()], sizes.tolist())
+    return item_of_builder(Tree, Forest, builder)
 
 
 def scan(builder: Builder, text: str, trusted: bool = False) -> None:
@@ -288,8 +472,7 @@ def from_postorder(
     labels: Sequence[Hashable], sizes: Sequence[int], weights: Sequence[float | None] | None = None
 ) -> Tree | Forest:
     """Build an item from each node's label and subtree size."""
-    roots = build_roots(Tree, labels, sizes, weights)
-    return roots[0] if len(roots) == 1 else Forest(roots)
+    return item_of_lists(Tree, Forest, labels, sizes, weights)
 
 
 def _roots_of(items: Iterable[TreeLike]) -> tuple[Tree, ...]:
