@@ -42,15 +42,22 @@ cdef inline Py_ssize_t find_tabs(
     const Letter* letters, Span line, Py_ssize_t usual, Py_ssize_t* tabs
 ) noexcept:
     """Write where the tabs are, and count them. Cells are too short for a branch to pay."""
-    cdef Py_ssize_t at = line.start, count = 0, rest
+    cdef Py_ssize_t k, at = line.start, count = 0
     cdef Letter more = 0
-    while at < line.end and count != usual:
-        tabs[count] = at
-        count += letters[at] == 9
-        at += 1
-    for rest in range(at, line.end):  # the last cell is often long, and this loop is vectorised
-        more |= letters[rest] == 9
-    return find_tabs(letters, line, -1, tabs) if more else count
+    while at + 8 <= line.end and count != usual:
+        for k in range(8):
+            tabs[count] = at + k
+            count += letters[at + k] == 9
+        at += 8
+    if count == usual:
+        for k in range(at, line.end):  # the last cell is often long, and this loop is vectorised
+            more |= letters[k] == 9
+        if not more:
+            return count
+    for k in range(at, line.end):
+        tabs[count] = k
+        count += letters[k] == 9
+    return count
 
 
 @cython.final

@@ -2,6 +2,7 @@
 
 cimport cython
 from libc.math cimport isfinite
+from libcpp.vector cimport vector
 
 from ..tree.walk cimport Walk
 
@@ -21,6 +22,7 @@ cdef object by_label = attrgetter("label")
 
 
 @cython.final
+@cython.no_gc
 @cython.freelist(16)
 cdef class Extra:
     """A node that the source has no object for."""
@@ -55,37 +57,67 @@ cdef class NltkWalk(Walk):
         return None
 
 
+@cython.final
+cdef class AstKind:
+    """What to do with each field of one type of node."""
+
+    cdef str name
+    cdef object all_fields
+    cdef list fields            # those that are converted
+    cdef vector[bint] labelled  # per field: whether it gets a node of its own
+    cdef bint is_constant
+
+    def __cinit__(self, node):
+        self.name, self.all_fields = type(node).__name__, node._fields
+        self.fields = [field for field in self.all_fields if field not in skipped_fields]
+        self.labelled = [field in ambiguous_fields for field in self.fields]
+        self.is_constant = self.name in ("Constant", "MatchSingleton")
+
+
+@cython.final
 cdef class AstWalk(WalkWithExtras):
     cdef bint values
+    cdef dict kinds  # by type
+    cdef dict names  # the leaf of each identifier so far
+
+    def __cinit__(self):
+        self.kinds, self.names = {}, {}
 
     cdef object visit_source(self, node):
         cdef list children = [], parts
-        kind = type(node).__name__
-        for name in node._fields:
-            if name in skipped_fields:
-                continue
-            value = getattr(node, name, None)
-            if name == "value" and kind in ("Constant", "MatchSingleton"):
+        cdef Py_ssize_t k
+        cdef AstKind kind = self.kinds.get(type(node))
+        if kind is None or kind.all_fields is not node._fields:
+            kind = self.kinds[type(node)] = AstKind(node)
+        for k in range(len(kind.fields)):
+            field = kind.fields[k]
+            value = getattr(node, field, None)
+            if kind.is_constant and field == "value":
                 if self.values:
                     children.append(extra(repr(value), None))
-            elif name in ambiguous_fields:
-                parts = []
-                self.add_field(value, parts)
-                if parts:
-                    children.append(extra(name, parts))
-            else:
-                self.add_field(value, children)
-        self.label = kind
+            elif value is not None:
+                parts = [] if kind.labelled[k] else children
+                if isinstance(value, list):
+                    for part in <list>value:
+                        self.add_part(part, parts)
+                else:
+                    self.add_part(value, parts)
+                if kind.labelled[k] and parts:
+                    children.append(extra(field, parts))
+        self.label = kind.name
         return children or None
 
-    cdef int add_field(self, value, list children) except -1:
-        if value is None:
-            return 0
-        for part in value if isinstance(value, list) else (value,):
-            if type(part) is not str and hasattr(part, "_fields"):
-                children.append(part)
-            elif self.values or part is None:  # None holds a place, as for ** among a dict's keys
-                children.append(extra(repr(part), None))
+    cdef int add_part(self, part, list parts) except -1:
+        if type(part) is str:
+            if self.values:
+                leaf = self.names.get(part)
+                if leaf is None:
+                    leaf = self.names[part] = extra(repr(part), None)
+                parts.append(leaf)
+        elif type(part) in self.kinds or hasattr(part, "_fields"):
+            parts.append(part)
+        elif self.values or part is None:  # None holds a place, as for ** among a dict's keys
+            parts.append(extra(repr(part), None))
         return 0
 
 

@@ -1,6 +1,7 @@
 """Scanners for curly and Penn brackets. Each call appends one item to a Builder."""
 
 cimport cython
+from cpython.unicode cimport PyUnicode_DATA, PyUnicode_KIND, PyUnicode_READ
 from libc.stdint cimport int32_t
 from libcpp.vector cimport vector
 
@@ -72,6 +73,8 @@ def scan_curly(Builder builder not None, str text not None, Py_ssize_t at, Py_ss
     cdef Py_UCS4 c
     cdef bint escaped
     cdef int32_t label
+    cdef void* letters = PyUnicode_DATA(text)
+    cdef int width = PyUnicode_KIND(text)
     end = min(end, len(text))
     while at < end:
         c = text[at]
@@ -79,8 +82,8 @@ def scan_curly(Builder builder not None, str text not None, Py_ssize_t at, Py_ss
             start = at
             at += 1
             escaped = False
-            while at < end and text[at] not in "{}":
-                if text[at] == "\\" and at + 1 < end and text[at + 1] in "\\{}":
+            while at < end and (c := PyUnicode_READ(width, letters, at)) != "{" and c != "}":
+                if c == "\\" and at + 1 < end and text[at + 1] in "\\{}":
                     escaped = True
                     at += 1
                 at += 1
@@ -189,10 +192,14 @@ cdef class Words:
 
     cdef inline Py_ssize_t end(self, Py_ssize_t at) except -1:
         cdef Py_ssize_t start = at, length = len(self.text)
+        cdef void* letters = PyUnicode_DATA(self.text)
+        cdef int width = PyUnicode_KIND(self.text)
         cdef Py_UCS4 c
         while at < length:
-            c = self.text[at]
-            if c in "()":
+            c = PyUnicode_READ(width, letters, at)
+            if c > ")" and c != "\xa0":  # nearly every letter, told by one test
+                pass
+            elif c in "()":
                 if at == start or self.text[at - 1] != "\\" or not self.is_escaped(at):
                     break
             elif is_space(c):

@@ -1,10 +1,10 @@
 cimport cython
-from libc.stdint cimport int32_t, uint32_t
+from libc.stdint cimport int32_t, uint64_t
 from libcpp.vector cimport vector
 
 
 cdef struct Slot:
-    uint32_t hash
+    uint64_t key    # see key_of
     int32_t number  # -1 in a free slot
 
 

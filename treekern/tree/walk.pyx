@@ -2,6 +2,7 @@
 
 cimport cython
 from cpython.object cimport PyObject
+from cpython.ref cimport Py_INCREF, Py_XDECREF
 from libcpp.vector cimport vector
 
 from .builder cimport MOST_NODES
@@ -13,44 +14,60 @@ cdef enum:
 cdef object no_more = object()
 
 
+cdef struct Open:
+    # A node whose children are being converted. The Path owns these three references.
+    PyObject* node
+    PyObject* label
+    PyObject* remaining  # an iterator over its children
+    size_t first         # where they start on the TreeStack
+
+
 @cython.final
 cdef class Path:
     """The nodes that are open, from the root down."""
 
-    cdef list nodes, labels
-    cdef list remaining        # per node: an iterator over its children
-    cdef vector[size_t] first  # per node: where its children start on the TreeStack
-    cdef set deep              # the ids of the nodes below the shallow levels
+    cdef vector[Open] opened
+    cdef set deep  # the ids of the nodes below the shallow levels
 
     def __cinit__(self):
-        self.nodes, self.labels, self.remaining, self.deep = [], [], [], set()
+        self.opened.reserve(16)
+        self.deep = set()
+
+    def __dealloc__(self):
+        while not self.opened.empty():
+            self.drop()
 
     cdef inline bint holds(self, node) except -1:
-        cdef Py_ssize_t level
-        for level in range(min(len(self.nodes), SHALLOW)):
-            if <PyObject*>self.nodes[level] == <PyObject*>node:
+        cdef size_t level
+        for level in range(min(self.opened.size(), <size_t>SHALLOW)):
+            if self.opened[level].node == <PyObject*>node:
                 return True
-        return len(self.nodes) > SHALLOW and <size_t><PyObject*>node in self.deep
+        return self.opened.size() > SHALLOW and <size_t><PyObject*>node in self.deep
 
-    cdef inline int push(self, node, label, children, size_t first) except -1:
-        if len(self.nodes) >= MOST_NODES:  # a cycle through wrappers that are new each time
+    cdef inline int push(self, node, label, remaining, size_t first) except -1:
+        if self.opened.size() >= MOST_NODES:  # a cycle through wrappers that are new each time
             raise ValueError(f"this tree is over the limit of {MOST_NODES:,} nodes")
-        if len(self.nodes) >= SHALLOW:
+        if self.opened.size() >= SHALLOW:
             self.deep.add(<size_t><PyObject*>node)
-        self.remaining.append(iter(children))
-        self.nodes.append(node)
-        self.labels.append(label)
-        self.first.push_back(first)
+        self.opened.push_back(Open(<PyObject*>node, <PyObject*>label, <PyObject*>remaining, first))
+        Py_INCREF(node)
+        Py_INCREF(label)
+        Py_INCREF(remaining)
         return 0
 
     cdef inline int close(self, TreeStack stack) except -1:
-        node = self.nodes.pop()
-        if len(self.nodes) >= SHALLOW:
-            self.deep.remove(<size_t><PyObject*>node)
-        self.remaining.pop()
-        stack.add_parent(self.labels.pop(), self.first.back(), None)
-        self.first.pop_back()
+        stack.add_parent(<object>self.opened.back().label, self.opened.back().first, None)
+        if self.opened.size() > SHALLOW:
+            self.deep.remove(<size_t>self.opened.back().node)
+        self.drop()
         return 0
+
+    cdef inline void drop(self) noexcept:
+        cdef Open last = self.opened.back()
+        self.opened.pop_back()
+        Py_XDECREF(last.node)
+        Py_XDECREF(last.label)
+        Py_XDECREF(last.remaining)
 
 
 cdef class Walk:
@@ -71,9 +88,9 @@ cdef class Walk:
             elif path.holds(node):
                 raise ValueError(f"not a tree: the node {self.label!r} is its own descendant")
             else:
-                path.push(node, self.label, children, stack.roots.size())
-            while path.nodes:
-                node = next(path.remaining[len(path.remaining) - 1], no_more)
+                path.push(node, self.label, iter(children), stack.roots.size())
+            while not path.opened.empty():
+                node = next(<object>path.opened.back().remaining, no_more)
                 if node is not no_more:
                     break
                 path.close(stack)
