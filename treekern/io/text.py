@@ -73,7 +73,8 @@ class Text:
         if "\ufeff" in content:  # joined files keep their BOMs
             content = content.removeprefix("\ufeff").replace("\n\ufeff", "\n")
         text = Text(name, content)
-        if "\0" in text.content:
+        # Bytes are much quicker to search, and the detected encodings write NUL with a zero byte.
+        if (encoding or b"\0" in data) and "\0" in text.content:
             cause = "this is binary data, or UTF-16 without a BOM; if so, give its encoding"
             raise text.error_at(text.content.index("\0"), cause)
         if not text.content or text.content.isspace():
@@ -157,11 +158,18 @@ def _line_at_fault(data: bytes, encoding: str) -> int:
     return 1
 
 
+def _end_of_ascii(data: bytes) -> int:
+    at, step = 0, 1 << 13  # isascii is a hundred times quicker than the pattern
+    while (block := data[at : at + step]) and block.isascii() and b"\x1b" not in block:
+        at += len(block)
+    return _ASCII.match(data, at).end()  # type: ignore[union-attr]
+
+
 def _detect(data: bytes) -> str:
     """The encoding that chardet finds. Text that it is unsure of has to be UTF-8."""
     import chardet
 
-    start = max(0, _ASCII.match(data).end() - _LEAD_IN)  # type: ignore[union-attr]
+    start = max(0, _end_of_ascii(data) - _LEAD_IN)
     found = chardet.detect(
         data[start : start + _SAMPLE + 1],
         max_bytes=_SAMPLE,
