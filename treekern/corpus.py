@@ -13,11 +13,12 @@ from numpy.typing import NDArray
 from ._util.arrays import Int32s, Int64s
 from ._util.gaps import Gaps
 from ._util.public import public
+from .tree.brackets import add_items
 from .tree.builder import Builder
 from .tree.flat import Flat, join
 from .tree.items import Items
 from .tree.stack import item_at
-from .tree.trees import Forest, Item, Tree, TreeLike, advice, as_item, scan
+from .tree.trees import Forest, Item, Tree, TreeLike, advice, as_item
 
 _PICKLE_VERSION = 2  # version 1 had no names
 
@@ -76,17 +77,7 @@ class Corpus(Sequence[Tree | Forest]):
             return
         require_collection(trees)
         builder = Builder()
-        for index, tree in enumerate(trees):
-            try:
-                if type(tree) is Tree:
-                    builder.add(tree)
-                elif isinstance(tree, str):
-                    scan(builder, tree)
-                else:
-                    builder.add(as_item(tree))
-            except (TypeError, ValueError) as error:
-                kind = TypeError if isinstance(error, TypeError) else ValueError
-                raise kind(f"item {index}: {error}") from None
+        add_items(builder, trees, as_item)
         self._set(Flat(*builder.finish()), classes, names)
 
     @classmethod

@@ -6,6 +6,7 @@ from libc.stdint cimport int32_t
 from libcpp.vector cimport vector
 
 from .builder cimport Builder
+from .node cimport Node
 
 import re
 
@@ -66,7 +67,7 @@ cdef inline int32_t intern_label(
     return builder.intern(unescape(r"\1", text[start:end]))
 
 
-def scan_curly(Builder builder not None, str text not None, Py_ssize_t at, Py_ssize_t end):
+cpdef scan_curly(Builder builder, str text, Py_ssize_t at, Py_ssize_t end):
     """Read text[at:end], which holds trees such as ``{a{b}{c}}``."""
     cdef vector[Open] opened
     cdef Py_ssize_t start
@@ -75,6 +76,7 @@ def scan_curly(Builder builder not None, str text not None, Py_ssize_t at, Py_ss
     cdef int32_t label
     cdef void* letters = PyUnicode_DATA(text)
     cdef int width = PyUnicode_KIND(text)
+    opened.reserve(32)
     end = min(end, len(text))
     while at < end:
         c = text[at]
@@ -103,7 +105,7 @@ def scan_curly(Builder builder not None, str text not None, Py_ssize_t at, Py_ss
     builder.end_item()
 
 
-def scan_penn(Builder builder not None, str text not None, Py_ssize_t at, bint to_line_end):
+cpdef tuple scan_penn(Builder builder, str text, Py_ssize_t at, bint to_line_end):
     """Read trees such as ``(S (NP it) (VP rains))``. Returns where they end, and their name.
 
     They end with the text, or with ``to_line_end`` at the first line end outside a bracket.
@@ -115,6 +117,7 @@ def scan_penn(Builder builder not None, str text not None, Py_ssize_t at, bint t
     cdef Py_UCS4 c
     cdef Words words = Words.__new__(Words)
     words.text, words.item_start, words.to_line_end = text, at, to_line_end
+    opened.reserve(32)
     name = None
     while at < end:
         c = text[at]
@@ -168,6 +171,34 @@ def scan_penn(Builder builder not None, str text not None, Py_ssize_t at, bint t
         raise BracketError("empty brackets beside a tree", failed_parse)
     builder.end_item()
     return at, name
+
+
+cpdef scan_string(Builder builder, str text):
+    """Read a whole string, which starts with a bracket of either kind."""
+    try:
+        if text.startswith("{"):
+            scan_curly(builder, text, 0, len(text))
+        else:
+            scan_penn(builder, text, 0, False)
+    except BracketError as error:
+        cause, position = error.args
+        raise ValueError(f"{cause} (character {position + 1} of {text[:40]!r})") from None
+
+
+def add_items(Builder builder not None, items, as_item):
+    """Append Trees and strings of plain brackets. ``as_item`` converts or refuses the rest."""
+    cdef Py_ssize_t index
+    for index, item in enumerate(items):
+        try:
+            if isinstance(item, Node):
+                builder.add(item)
+            elif isinstance(item, str) and is_plain(text := str(item).strip(), 0):
+                scan_string(builder, text)
+            else:
+                builder.add(as_item(item))
+        except (TypeError, ValueError) as error:
+            kind = TypeError if isinstance(error, TypeError) else ValueError
+            raise kind(f"item {index}: {error}") from None
 
 
 cdef inline bint in_outer_bracket(vector[Open]& opened) noexcept:

@@ -31,6 +31,8 @@ cdef class Builder:
     def __cinit__(self):
         self.ids = {}
         self.offsets.push_back(0)
+        self.labels.reserve(32)  # a short sentence then needs no more
+        self.sizes.reserve(32)
 
     def __len__(self):
         return self.offsets.size() - 1
@@ -45,6 +47,7 @@ cdef class Builder:
         """The id of text[start:end], which is copied only if it is new."""
         if self.spans is None:
             self.spans = SpanTable.__new__(SpanTable)
+            self.span_ids.reserve(32)
         cdef size_t number = self.spans.number(text, start, end)
         if number == self.span_ids.size():
             self.span_ids.push_back(self.intern(self.spans.strings[number]))

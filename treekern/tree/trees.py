@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import Any, TypeAlias, TypeVar
 
 from .._util.public import public
-from .brackets import BracketError, is_plain, scan_curly, scan_penn
+from .brackets import is_plain, scan_string
 from .builder import Builder
 from .lookalikes import lookalike
 from .node import Node
@@ -411,25 +411,16 @@ TreeLike: TypeAlias = Tree | Forest | str
 
 
 def from_brackets(text: str, trusted: bool = False) -> Tree | Forest:
-    """Read ``{a{b}}`` or ``(S (NP it) (VP rains))``. Several trees in a row make a ``Forest``."""
-    builder = Builder()
-    scan(builder, text, trusted)
-    return item_of_builder(Tree, Forest, builder)
+    """Read ``{a{b}}`` or ``(S (NP it) (VP rains))``. Several trees in a row make a ``Forest``.
 
-
-def scan(builder: Builder, text: str, trusted: bool = False) -> None:
-    """Append the item that a bracket string holds. ``trusted`` rules out other formats."""
+    ``trusted`` rules out other formats.
+    """
     text = str(text).strip()  # str(): a subclass, such as NumPy's
     if not (trusted or is_plain(text, 0)):
         _refuse_other_formats(text)
-    try:
-        if text[0] == "{":
-            scan_curly(builder, text, 0, len(text))
-        else:
-            scan_penn(builder, text, 0, False)
-    except BracketError as error:
-        cause, position = error.args
-        raise ValueError(f"{cause} (character {position + 1} of {text[:40]!r})") from None
+    builder = Builder()
+    scan_string(builder, text)
+    return item_of_builder(Tree, Forest, builder)
 
 
 def _refuse_other_formats(text: str) -> None:
