@@ -1,10 +1,12 @@
 """Scanners for curly and Penn brackets. Each call appends one item to a Builder."""
 
 cimport cython
+from cpython.unicode cimport PyUnicode_DATA, PyUnicode_KIND, PyUnicode_READ
 from libc.stdint cimport int32_t
 from libcpp.vector cimport vector
 
 from .builder cimport Builder
+from .node cimport Node
 
 import re
 
@@ -22,7 +24,7 @@ cdef struct Open:
 
 MAX_DEPTH = MAX_LABEL = 1_000_000
 cdef Py_ssize_t most_depth = MAX_DEPTH, most_letters = MAX_LABEL
-cdef object unescape = re.compile(r"\\([\\{}])").sub
+cdef object unescape_curly = re.compile(r"\\([\\{}])").sub
 cdef object unescape_round = re.compile(r"\\([()])").sub
 cdef object id_word = re.compile(r"[ \t-\r]+([^ \t-\r()]+)[ \t-\r]*\)[ \t-\r]*").match
 
@@ -46,26 +48,35 @@ cdef inline int add_node(Builder builder, int32_t label, Py_ssize_t size, Py_ssi
 
 
 cdef inline int open_node(
-    Builder builder, vector[Open]& opened, str label, Py_ssize_t at
+    Builder builder, vector[Open]& opened, int32_t label, Py_ssize_t at
 ) except -1:
     if <Py_ssize_t>opened.size() >= most_depth:
         raise BracketError(f"this tree is over the limit of {MAX_DEPTH:,} levels", at)
-    opened.push_back(Open(builder.intern(label), builder.labels.size(), at))
+    opened.push_back(Open(label, builder.labels.size(), at))
     return 0
 
 
-cdef inline str cut_label(str text, Py_ssize_t start, Py_ssize_t end):
+cdef inline int32_t intern_label(
+    Builder builder, str text, Py_ssize_t start, Py_ssize_t end, unescape
+) except -1:
+    """``unescape`` is None where the text holds no escape."""
     if end - start > most_letters:
         raise BracketError(f"this label is over the limit of {MAX_LABEL:,} characters", start)
-    return text[start:end]
+    if unescape is None:
+        return builder.intern_span(text, start, end)
+    return builder.intern(unescape(r"\1", text[start:end]))
 
 
-def scan_curly(Builder builder not None, str text not None, Py_ssize_t at, Py_ssize_t end):
+cpdef scan_curly(Builder builder, str text, Py_ssize_t at, Py_ssize_t end):
     """Read text[at:end], which holds trees such as ``{a{b}{c}}``."""
     cdef vector[Open] opened
     cdef Py_ssize_t start
     cdef Py_UCS4 c
     cdef bint escaped
+    cdef int32_t label
+    cdef void* letters = PyUnicode_DATA(text)
+    cdef int width = PyUnicode_KIND(text)
+    opened.reserve(32)
     end = min(end, len(text))
     while at < end:
         c = text[at]
@@ -73,14 +84,12 @@ def scan_curly(Builder builder not None, str text not None, Py_ssize_t at, Py_ss
             start = at
             at += 1
             escaped = False
-            while at < end and text[at] not in "{}":
-                if text[at] == "\\" and at + 1 < end and text[at + 1] in "\\{}":
+            while at < end and (c := PyUnicode_READ(width, letters, at)) != "{" and c != "}":
+                if c == "\\" and at + 1 < end and text[at + 1] in "\\{}":
                     escaped = True
                     at += 1
                 at += 1
-            label = cut_label(text, start + 1, at)
-            if escaped:
-                label = unescape(r"\1", label)
+            label = intern_label(builder, text, start + 1, at, unescape_curly if escaped else None)
             open_node(builder, opened, label, start)
             continue
         if c == "}":
@@ -96,7 +105,7 @@ def scan_curly(Builder builder not None, str text not None, Py_ssize_t at, Py_ss
     builder.end_item()
 
 
-def scan_penn(Builder builder not None, str text not None, Py_ssize_t at, bint to_line_end):
+cpdef tuple scan_penn(Builder builder, str text, Py_ssize_t at, bint to_line_end):
     """Read trees such as ``(S (NP it) (VP rains))``. Returns where they end, and their name.
 
     They end with the text, or with ``to_line_end`` at the first line end outside a bracket.
@@ -108,6 +117,7 @@ def scan_penn(Builder builder not None, str text not None, Py_ssize_t at, bint t
     cdef Py_UCS4 c
     cdef Words words = Words.__new__(Words)
     words.text, words.item_start, words.to_line_end = text, at, to_line_end
+    opened.reserve(32)
     name = None
     while at < end:
         c = text[at]
@@ -117,8 +127,7 @@ def scan_penn(Builder builder not None, str text not None, Py_ssize_t at, bint t
             word = skip_spaces(text, at)
             at = words.end(word)
             if at > word:
-                label = words.label(word, at)
-                if in_outer_bracket(opened) and name is None and label == "ID":
+                if in_outer_bracket(opened) and name is None and text[word:at] == "ID":
                     found = id_word(text, at)
                     if found and (
                         <Py_ssize_t>builder.labels.size() > opened.back().first_node
@@ -126,7 +135,7 @@ def scan_penn(Builder builder not None, str text not None, Py_ssize_t at, bint t
                     ):
                         name, at = found[1], found.end()
                         continue
-                open_node(builder, opened, label, start)
+                open_node(builder, opened, words.label(builder, word, at), start)
             elif at < end and text[at] == ")":
                 if failed_parse >= 0 or not (opened.empty() or in_outer_bracket(opened)):
                     raise BracketError("empty brackets", start)
@@ -153,7 +162,7 @@ def scan_penn(Builder builder not None, str text not None, Py_ssize_t at, bint t
                 at = words.end(at + 1)
             if opened.empty() or opened.back().label < 0:
                 raise BracketError(f"text after a tree: {text[start:min(at, start + 20)]!r}", start)
-            add_node(builder, builder.intern(words.label(start, at)), 1, start)
+            add_node(builder, words.label(builder, start, at), 1, start)
         elif c == "\n" and to_line_end and opened.empty():
             break
     if not opened.empty():
@@ -162,6 +171,34 @@ def scan_penn(Builder builder not None, str text not None, Py_ssize_t at, bint t
         raise BracketError("empty brackets beside a tree", failed_parse)
     builder.end_item()
     return at, name
+
+
+cpdef scan_string(Builder builder, str text):
+    """Read a whole string, which starts with a bracket of either kind."""
+    try:
+        if text.startswith("{"):
+            scan_curly(builder, text, 0, len(text))
+        else:
+            scan_penn(builder, text, 0, False)
+    except BracketError as error:
+        cause, position = error.args
+        raise ValueError(f"{cause} (character {position + 1} of {text[:40]!r})") from None
+
+
+def add_items(Builder builder not None, items, as_item):
+    """Append Trees and strings of plain brackets. ``as_item`` converts or refuses the rest."""
+    cdef Py_ssize_t index
+    for index, item in enumerate(items):
+        try:
+            if isinstance(item, Node):
+                builder.add(item)
+            elif isinstance(item, str) and is_plain(text := str(item).strip(), 0):
+                scan_string(builder, text)
+            else:
+                builder.add(as_item(item))
+        except (TypeError, ValueError) as error:
+            kind = TypeError if isinstance(error, TypeError) else ValueError
+            raise kind(f"item {index}: {error}") from None
 
 
 cdef inline bint in_outer_bracket(vector[Open]& opened) noexcept:
@@ -186,10 +223,14 @@ cdef class Words:
 
     cdef inline Py_ssize_t end(self, Py_ssize_t at) except -1:
         cdef Py_ssize_t start = at, length = len(self.text)
+        cdef void* letters = PyUnicode_DATA(self.text)
+        cdef int width = PyUnicode_KIND(self.text)
         cdef Py_UCS4 c
         while at < length:
-            c = self.text[at]
-            if c in "()":
+            c = PyUnicode_READ(width, letters, at)
+            if c > ")" and c != "\xa0":  # nearly every letter, told by one test
+                pass
+            elif c in "()":
                 if at == start or self.text[at - 1] != "\\" or not self.is_escaped(at):
                     break
             elif is_space(c):
@@ -208,9 +249,9 @@ cdef class Words:
             )
         return at not in self.closing
 
-    cdef inline str label(self, Py_ssize_t start, Py_ssize_t end):
-        cdef str word = cut_label(self.text, start, end)
-        return word if self.closing is None else unescape_round(r"\1", word)
+    cdef inline int32_t label(self, Builder builder, Py_ssize_t start, Py_ssize_t end) except -1:
+        unescape = None if self.closing is None else unescape_round
+        return intern_label(builder, self.text, start, end, unescape)
 
 
 cpdef bint is_plain(str text, Py_ssize_t at) except -1:
