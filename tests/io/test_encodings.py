@@ -66,6 +66,8 @@ def test_utf8_after_a_long_stretch_of_ascii(start, end):
         ("{créée}\n", "cp1252"),
         ("мама мыла раму\n", "cp1251"),
         ("我们今天在北京学习中文。\n", "gbk"),
+        ("(S (N 我們) (V 學習) (N 中文))\n", "big5"),
+        ("(S (N 我們) (V 學習) (N 中文))\n" * 20, "big5"),
         ("우리는 오늘 한국어를 공부합니다.\n", "euc_kr"),
         (PROSE, "utf-16-le"),
     ],
@@ -104,3 +106,11 @@ def test_a_file_past_the_limit_is_refused_by_its_size(tmp_path, monkeypatch):
 def test_japanese_after_pages_of_ascii(encoding):
     content = "{a}\n" * 99_999 + "{電源が入らないので、修理をお願いします。}\n" * 999
     assert Text.decoded("a", content.encode(encoding), None).content == content
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32", "cp932", "euc_jp"])
+@pytest.mark.parametrize("n_comments", [10, 300])
+def test_a_survey_of_numbers_with_few_comments(encoding, n_comments):
+    row = "1,5,3,2,4," * 10
+    content = row + "感想\n" + (f"{row}\n" * 19 + row + PROSE) * n_comments
+    assert decoded(content.encode(encoding)) == content

@@ -22,17 +22,41 @@ _ENCODINGS = (
     *("cp932", "euc_jis_2004", "iso2022_jp_2", "iso2022_jp_2004", "iso2022_jp_ext"),
 )
 # Text in these can be valid EUC-JP too. They compete, so that they are not taken for it.
-_RIVALS = ("gb18030", "cp949", "cp1251", "cp1252", "cp1253", "cp1255", "koi8-r")
+_RIVALS = ("gb18030", "cp950", "cp949", "cp1251", "cp1252", "cp1253", "cp1255", "koi8-r")
 # Latin-1 and half-width kana that happen to decode as kanji score below this.
 _LEAST_CONFIDENCE = 0.0125
+_LEAST_LEAD = 1.25  # times the best rival's score: a few words of Big5 score as well in EUC-JP
 # ASCII is the same in all of them, so the detector is shown the text from about where it ends.
 _ASCII = re.compile(rb"(?:[\0-\x1a\x1c-\x7f]+|\x1b(?!\$))*")  # ESC $ opens ISO-2022-JP
-_LEAD_IN, _SAMPLE = 200, 16_000  # bytes
+# It dismisses Japanese that is a small share of the bytes, so later stretches are cut short too:
+# by fours, which keeps UTF-16 and UTF-32 in step.
+_LONG_ASCII = re.compile(rb"([\x80-\xff][\0-\x7f]{16})(?:[\0-\x7f]{4})+")
+_LEAD_IN, _WINDOW, _SAMPLE = 32, 32_000, 16_000  # bytes
 
 
 @public()
 class FormatError(ValueError):
-    """A file cannot be read as trees. The message gives the file, the line and the cause."""
+    """The ``ValueError`` for a file or a string that cannot be read.
+
+    The message joins the parameters, which are also attributes.
+
+    Parameters
+    ----------
+    path : str
+        The file's name, ``"standard input"``, or a quotation of the string's start.
+    line : int
+        The line at fault, from 1.
+    cause : str
+        What is wrong, and how to mend it where that is known.
+
+    Examples
+    --------
+    >>> try:
+    ...     tk.parse("(A,B);\\n(A,(B,C);", format="newick")
+    ... except tk.FormatError as error:
+    ...     print(error.line, error.cause)
+    2 unbalanced brackets: this '(' is never closed
+    """
 
     def __init__(self, path: str, line: int, cause: str) -> None:
         super().__init__(path, line, cause)
@@ -161,15 +185,22 @@ def _detect(data: bytes) -> str:
     """The encoding that chardet finds. Text that it is unsure of has to be UTF-8."""
     import chardet
 
-    start = max(0, _ASCII.match(data).end() - _LEAD_IN)  # type: ignore[union-attr]
-    found = chardet.detect(
-        data[start : start + _SAMPLE + 1],
-        max_bytes=_SAMPLE,
+    all_ascii = data.isascii() and b"\x1b" not in data  # many times quicker than the pattern
+    leading = None if all_ascii else _ASCII.match(data)
+    start = max(0, (leading.end() if leading else len(data)) - _LEAD_IN)
+    sample = _LONG_ASCII.sub(rb"\1", data[start : start + _WINDOW])
+    found, *others = chardet.detect_all(
+        sample,
+        ignore_threshold=True,
+        # A byte to spare tells it that the last character may be cut in two.
+        max_bytes=min(_SAMPLE, len(sample) - (start + _WINDOW < len(data))) or 1,
         include_encodings=(*_ENCODINGS, "ascii", *_RIVALS),
         # It matches nothing to kana alone, which have too few distinct first bytes.
         no_match_encoding="euc_jis_2004",
         compat_names=False,
     )
-    if found["encoding"] in _ENCODINGS and found["confidence"] >= _LEAST_CONFIDENCE:
+    rivals = [other["confidence"] for other in others if other["encoding"] not in _ENCODINGS]
+    needed = max(_LEAST_CONFIDENCE, _LEAST_LEAD * max(rivals, default=0))
+    if found["encoding"] in _ENCODINGS and found["confidence"] >= needed:
         return str(found["encoding"])
     return "utf-8"
