@@ -155,6 +155,8 @@ cdef class Scanner:
             name = self.quoted() if c == "'" else self.unquoted()
         # A number on an inner node is its support, not a taxon.
         if taxa and (size == 1 or not name.isdigit()):
+            if name not in taxa and name.isdigit():
+                raise self.error(f"taxon {name} has no name; give it one in TRANSLATE or TAXA")
             name = taxa.get(name, name)
         self.add_named(builder, name, size)
         while True:
