@@ -130,3 +130,24 @@ def test_running_out_of_memory_is_said_plainly(raised, shown, monkeypatch):
 
     monkeypatch.setattr("treekern.cli.duplicates.within", fail)
     assert run("duplicates q.tsv").stderr.startswith(f"Error: {shown}")
+
+
+def test_distance_never_appends_to_its_input():
+    Path("one.txt").write_text("{a}\n")
+    command = [sys.executable, "-m", "treekern", "distance", "one.txt", "{b}"]
+    with open("one.txt", "ab") as output:
+        result = subprocess.run(command, stdout=output, stderr=subprocess.PIPE, check=False)
+    assert b"is an input" in result.stderr
+    assert Path("one.txt").read_text() == "{a}\n"
+
+
+@pytest.mark.parametrize(
+    ("command", "content", "cause"),
+    [
+        ("duplicates", "Ice\tNN\t2\nmelts\tVB\t0\n", "a.txt lacks a column of the default label"),
+        ("matrix", "(無回答)\n画面が暗い。\n", '"lines" for raw text'),
+    ],
+)
+def test_a_refusal_names_the_way_out(command, content, cause):
+    Path("a.txt").write_text(content, encoding="utf-8")
+    assert cause in run(f"{command} a.txt").stderr

@@ -3,7 +3,7 @@ import click
 from .. import EditDistance
 from .. import distance as edit_distance
 from .options import MeasureChoice, edit_options, reader_options
-from .output import number
+from .output import check_output, number
 from .reader import Reader
 
 
@@ -17,6 +17,7 @@ def distance(a: str, b: str, measure_choice: MeasureChoice, reader: Reader) -> N
 
     A and B are each a tree in any format, or a file that holds one tree.
     """
+    check_output(None, (), (a, b))
     measure = EditDistance(**measure_choice.settings)
     first, second = reader.single_trees(a, b)
     click.echo(number(edit_distance(first, second, measure)))

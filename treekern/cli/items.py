@@ -12,6 +12,7 @@ from .._util.gaps import Gaps
 from ..backend import blank_lines_of
 from ..io.blank_lines import find_gaps
 from ..io.formats import Source, as_table_for, check_options, given
+from ..io.text import FormatError
 from .options import MeasureChoice
 from .reader import Reader, applicable
 
@@ -64,14 +65,21 @@ def load_items(
         if source.is_japanese and not (prefer_trees and source.format.trees):
             loaded[path] = _sentences(source, applicable(table, source), keep_blank)
         else:
-            loaded[path] = _trees(source, applicable(given(label=default_label) | options, source))
+            loaded[path] = _trees(source, applicable(options, source), default_label)
     if len({items.japanese for items in loaded.values()}) > 1:
         raise ValueError(f"one of {' and '.join(paths)} holds trees, and the other Japanese text")
     return [loaded[path] for path in paths]
 
 
-def _trees(source: Source, options: dict[str, Any]) -> Items:
-    corpus = source.trees(**options)
+def _trees(source: Source, options: dict[str, Any], default_label: list[str] | None) -> Items:
+    default = {} if "label" in options else applicable(given(label=default_label), source)
+    try:
+        corpus = source.trees(**default, **options)
+    except ValueError as error:
+        if isinstance(error, FormatError) or not default:
+            raise
+        cause = f"{source.text.name} lacks a column of the default label, so give --label"
+        raise ValueError(f"{cause}: {error}") from None
     numbers = range(1, len(corpus) + 1)
     return Items(
         corpus, False, numbers, corpus.classes, _filled(corpus.names), blank_lines_of(corpus)
