@@ -246,3 +246,68 @@ def test_public_files(data):
     assert list(read("svmlight.dat")) == list(read("kelp.klp"))
     assert read("svmlight.dat").classes + read("kelp.klp").classes == ["+1", "-1", "WET", "COLD"]
     assert [s.text[0] for s in ja.read(data / "files/quote.tsv")] == ['"', "雨"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "# 例1\n(S (N snow) (V melts))\n# 例2\n(S (N ice))\n",
+        "# 例\n(S\n  (N 雪)\n  (V 解ける))\n",
+        "# 鳥類\n((カモ,ハト),ワシ);\n",
+        "番号,木\n1,(S (N 雪) (V 解ける))\n",
+        "分類\t木\n冬\t{雪{白}}\n",
+    ],
+)
+def test_trees_below_a_comment_or_a_header_are_not_prose(read, tmp_path, content):
+    with pytest.raises(tk.FormatError, match=r"line 1: .*remove comments, headers"):
+        read(content)
+    with pytest.raises(tk.FormatError, match=r"remove comments|choose the column"):
+        ja.read(tmp_path / "trees.txt")
+
+
+def test_raw_text_is_recognised_past_the_head_and_beside_trees():
+    assert from_string("OK\n" * 20_000 + "雪だ。").format.name == "lines"
+    assert from_string("本文,木\n雪だ。,(S (N 雪))\n").format.name == "table"
+
+
+CELLS = {
+    "json": ['{"a": 1}', '{"a": [2, "雪"]}', "[1]"],
+    "newick": ["(A,B,(C,D))", "((A:1,B:2),カモ);"],
+    "dot-bracket": ["((...))", "..(((...)))."],
+}
+
+
+@pytest.mark.parametrize("format", CELLS)
+@pytest.mark.parametrize("repeats", [1, 1000])
+@pytest.mark.parametrize("row", ["{0}\t{1}\r\n", '"{0}"\t"{2}"\r\n', '"{2}"\r\n'])
+def test_other_formats_in_the_cells_of_a_table(read, format, repeats, row):
+    cells = CELLS[format] * repeats
+    classes = [f"g {k}" for k in range(len(cells))]
+    rows = zip(classes, cells, strict=True)
+    content = "".join(row.format(group, cell, cell.replace('"', '""')) for group, cell in rows)
+    wanted = tk.Corpus(read("\n".join(cells), format=format), classes if "\t" in row else None)
+    assert read(content) == read(content, format=format) == wanted
+
+
+def test_cells_that_are_damaged_or_only_look_like_cells(read):
+    with pytest.raises(tk.FormatError, match="1 classes for 2 trees"):
+        read("x\t(a,b);\n(a,c);\n")
+    with pytest.raises(tk.FormatError, match=r"line 2: .*never closed"):
+        read("x\t(a,b);\ny\t((a,c);\n")
+    assert read('"[1]"\n', "a.jsonl")[0] == tk.from_json("[1]")
+    assert read("[1,\t[2]]")[0] == tk.from_json([1, [2]])
+    assert read("..((...))\t(-1.20)\n")[0] == tk.parse("..((...))")
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["((.AA..))..aa", "((..-..))", "((,<<___>>,<___>))", "((...))\n((.A.))a", "x\t((.-.))"],
+)
+def test_rna_with_other_marks_is_refused(read, content):
+    with pytest.raises(tk.FormatError, match=r"at base \d.*read as dot-bracket"):
+        read(content)
+
+
+def test_two_short_strands_and_words_with_dots(read):
+    assert read("GC&GC\n((&)) (-1.0)\n")[0] == tk.parse("(R (P P))")
+    assert tk.parse("(wait...)") == tk.Tree("wait...")

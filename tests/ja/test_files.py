@@ -260,6 +260,26 @@ def test_no_row_is_lost_and_no_header_is_kept(read, content, options):
     assert [s.text for s in found] == list(texts.values())
 
 
+@pytest.mark.parametrize("separator", ",;")
+def test_a_table_by_any_name(read, separator):
+    content = f"一覧\nNo|本文\n1|{TEXTS[0]}\n2|{TEXTS[1]}\n".replace("|", separator)
+    assert [s.text for s in read(content)] == TEXTS
+    with pytest.raises(tk.FormatError, match=r'choose the column.*"lines"'):
+        read(content.replace("本文", "声"))
+
+
+def test_prose_with_commas_and_brackets(read):
+    lines = ["雨が降り,風が吹く。", "(笑)", "1,000円と2,000円だ。", "(特になし)", "雪だ (たぶん)"]
+    assert [s.text for s in read("\n".join(lines))] == lines
+
+
+def test_stray_quotes_never_join_rows(read):
+    with pytest.raises(tk.FormatError, match=r"line 2: .*joins several rows"):
+        read('id\t本文\n1\t"遅い。\n2\t雨だ。\n3\t幅は9"\n4\t雪だ。\n', "t.tsv")
+    found = read('id\t本文\tn\n1\t"遅い。\n雨だ。"\t5\n', "t.tsv")
+    assert [s.text for s in found] == ["遅い。\n雨だ。"]
+
+
 WORK = """題名
 作者
 
@@ -292,6 +312,9 @@ def test_aozora(read, encoding):
         ("雪がところ／″＼残る。", "雪がところどころ残る。"),
         ("皆を一人《ひとり》／＼見た。", "皆を一人一人見た。"),
         ("猫がゴロ／＼鳴く。", "猫がゴロゴロ鳴く。"),
+        ("彼はちよい／＼来て、にや／＼笑う。", "彼はちよいちよい来て、にやにや笑う。"),
+        ("いつも／＼、何度も／＼言う。", "いつもいつも、何度も何度も言う。"),
+        ("〔note: avec, sans〕と〔Noe:l〕", "〔note: avec, sans〕とNoël"),
         ("こゝでたゞ待つ。", "ここでただ待つ。"),
         ("〔cafe' qu'il, garc,on, Stras&e〕と〔l'eau〕", "café qu'il, garçon, Straßeと〔l'eau〕"),
         ("〔行こう。〕と言った。〔以下原稿二枚なし〕", "〔行こう。〕と言った。"),

@@ -8,6 +8,7 @@ from ..corpus import Corpus
 from ..tree.builder import Builder
 from ..tree.flat import Flat
 from .dot_bracket_scanner import add_structure
+from .fit import Fit
 from .text import Text
 
 _SAMPLE = 1 << 16
@@ -25,7 +26,9 @@ _LINE = re.compile(
 )
 _SUBOPT_RANGE = re.compile(r" \[[0-9]+\]$")
 _STRUCTURE = re.compile(r"[.(][.()\[\]{}<>&+]*")
-_BASES = re.compile(r"[ACGUTN]{4}", re.IGNORECASE)
+_BASES = re.compile(r"[ACGUTN&]{4}", re.IGNORECASE)
+# Also the marks of WUSS, of alignments, and the letters of pseudoknots.
+_ANY_MARKS = re.compile(r"[.(<:,_~-][-.()\[\]{}<>&+,:_~A-Za-z]{4,}")
 
 
 @dataclass
@@ -39,7 +42,22 @@ class _Record:
     pieces: list[tuple[int, str]] = field(default_factory=list)  # each structure line, by position
 
 
-def recognise(text: Text) -> bool:
+def recognise(text: Text) -> Fit | bool:
+    """Marks that the reader refuses are claimed too, or Penn or Newick would take them."""
+    _, first = next(_lines(text.content[:_SAMPLE]), (0, None))
+    if first and first["structure"] and _is_only_rna(first["structure"]):
+        return Fit.CERTAIN
+    return _starts_with_a_structure(text)
+
+
+def _is_only_rna(word: str) -> bool:
+    """Pairs and unpaired bases, where each capital has a small letter that closes it."""
+    if not (_ANY_MARKS.fullmatch(word) and "(" in word and (word.count(".") > 1 or "___" in word)):
+        return False
+    return sorted(filter(str.isupper, word)) == sorted(filter(str.isupper, word.swapcase()))
+
+
+def _starts_with_a_structure(text: Text) -> bool:
     """Whether the text starts with a structure, perhaps under a name and a sequence."""
     named = sequence = dots = False
     for _, line in _lines(text.content[:_SAMPLE]):

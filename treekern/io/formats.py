@@ -18,6 +18,7 @@ from . import (
     brackets,
     bunsetsu_conllu,
     cabocha,
+    cells,
     conllu,
     convert,
     dot_bracket,
@@ -96,6 +97,7 @@ _TABLE = (
 )
 FORMATS = {format.name: format for format in _TABLE}
 _BY_EXTENSION = {extension: format for format in _TABLE for extension in format.extensions}
+_IN_CELLS = ("json", "jsonl", "newick", "dot-bracket")
 _NAME_IT = "name the format with format= or --format"
 
 
@@ -106,6 +108,7 @@ class Source:
     text: Text
     format: Format
     guessed: bool = False  # from the content
+    classes: Sequence[str] = ()  # those that stood before the text's lines
 
     @property
     def is_japanese(self) -> bool:
@@ -126,6 +129,11 @@ class Source:
         else:
             cause = "this is raw text, not trees; treekern.ja.read parses Japanese sentences"
             raise self.text.error(1, cause)
+        if self.classes:
+            if len(self.classes) != len(corpus):
+                counts = f"{len(self.classes):,} classes for {len(corpus):,} trees"
+                raise self.text.error(1, f"there are {counts}; give each row one of each")
+            corpus = Corpus(corpus, self.classes)
         if corpus._gaps is None:
             corpus._gaps = find_gaps(self.text, len(corpus))
         return corpus
@@ -152,7 +160,8 @@ class Source:
         except FormatError as error:
             if not self.guessed:
                 raise
-            advice = f" (read as {self.format.name}; if it is not, {_NAME_IT})"
+            example = ', such as "lines" for raw text' if prose.has_japanese(self.text) else ""
+            advice = f" (read as {self.format.name}; if it is not, {_NAME_IT}{example})"
             raise self.text.error(error.line, error.cause + advice) from None
 
 
@@ -188,28 +197,64 @@ def identify(text: Text, format: str | None = None, expect_prose: bool = False) 
 
     With ``expect_prose``, a text is raw unless it can really be read as something else.
     """
-    if format is not None:
-        if format not in FORMATS:
-            choices = ", ".join(map(repr, FORMATS))
-            raise ValueError(f"format must be one of {choices}, not {format!r}")
-        return Source(text, FORMATS[format])
-    if text.suffix in _BY_EXTENSION:
-        return Source(text, _BY_EXTENSION[text.suffix])
-    fits = {row: fit for row in _TABLE if (fit := row.fit(text))}
-    if expect_prose:
-        fits = {row: fit for row, fit in fits.items() if _holds_up(Source(text, row))}
-        fits = fits or {FORMATS["table" if prose.is_table(text) else "lines"]: Fit.FAIR}
-    best = max(fits.values(), default=Fit.NO)
-    if best <= Fit.FAINT and (other := lookalike(text.content.strip())):
-        return Source(text, FORMATS[other.format], guessed=True)  # Penn has declined it
-    found = [Source(text, row, guessed=True) for row, fit in fits.items() if fit == best]
-    if not found:
-        advice = f"; {_NAME_IT}, or read Japanese text with treekern.ja.read"
-        raise brackets.no_tree(text, brackets.first_character(text), advice)
+    if format is not None and format not in FORMATS:
+        choices = ", ".join(map(repr, FORMATS))
+        raise ValueError(f"format must be one of {choices}, not {format!r}")
+    if named := FORMATS[format] if format else _BY_EXTENSION.get(text.suffix):
+        return _named(text, named)
+    found = _in_cells(text, expect_prose) or _best_fits(text, expect_prose)
     if len(found) > 1:
         names = " and ".join(source.format.name for source in found)
         raise text.error(1, f"this fits the formats {names} equally; {_NAME_IT}")
-    return found[0]
+    return found[0] if found else _raw_text(text, expect_prose)
+
+
+def _named(text: Text, format: Format) -> Source:
+    head = cells.head(text) if format.name in _IN_CELLS else None
+    is_json = format.trees is json.read
+    if head and (json.recognise(head) if is_json else format.fit(head)):
+        bare, classes = cells.unwrap(text)
+        if classes or not is_json or '""' in text.content:  # "[1]" is a string in JSON
+            return Source(bare, format, classes=classes)
+    return Source(text, format)
+
+
+def _in_cells(text: Text, expect_prose: bool) -> list[Source]:
+    """The best fits, if the text is a column of JSON, Newick or dot-bracket."""
+    head = cells.head(text)
+    formats = [source.format for source in _best_fits(head)] if head else []
+    if not any(format.name in _IN_CELLS for format in formats):
+        return []
+    bare, classes = cells.unwrap(text)
+    found = [Source(bare, format, guessed=True, classes=classes) for format in formats]
+    return [source for source in found if not expect_prose or _holds_up(source)]
+
+
+def _best_fits(text: Text, expect_prose: bool = False) -> list[Source]:
+    fits = {row: fit for row in _TABLE if (fit := row.fit(text))}
+    if expect_prose:
+        fits = {row: fit for row, fit in fits.items() if _holds_up(Source(text, row))}
+        if not fits:
+            return []
+    best = max(fits.values(), default=Fit.NO)
+    if best <= Fit.FAINT and (other := lookalike(text.content.strip())):
+        return [Source(text, FORMATS[other.format], guessed=True)]  # Penn has declined it
+    return [Source(text, row, guessed=True) for row, fit in fits.items() if fit == best]
+
+
+def _raw_text(text: Text, expect_prose: bool) -> Source:
+    """No format fits the head of the text, but Japanese may come further down."""
+    is_table = prose.is_table(text)
+    if prose.holds_trees(text) and not (expect_prose and is_table):  # a column is yet to be chosen
+        advice = (
+            "; remove comments, headers and other columns from a file of trees, "
+            f'or {_NAME_IT}: "lines" or "table" for raw text'
+        )
+    elif expect_prose or prose.JAPANESE.search(text.content):
+        return Source(text, FORMATS["table" if is_table else "lines"], guessed=True)
+    else:
+        advice = f"; {_NAME_IT}, or read Japanese text with treekern.ja.read"
+    raise brackets.no_tree(text, brackets.first_character(text), advice)
 
 
 def _holds_up(source: Source) -> bool:

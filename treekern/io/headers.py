@@ -19,7 +19,10 @@ def text_column(text: Text, rows: list[Row], header: bool) -> str | int:
         if len(known) == 1 and _holds_text(rows[at + 1 : at + 200], known[0]):
             return cells[known[0]]
     if max(map(_width, rows)) > 1:
-        raise about_columns(text, rows, "choose the column of text, by name or by number")
+        cause = "choose the column of text, by name or by number"
+        if text.suffix not in (".csv", ".tsv"):
+            cause += ' (or the format "lines", if this is no table)'
+        raise about_columns(text, rows, cause)
     if not header and _stands_out(rows, 0):
         cause = f"is {rows[0][1][0][:15]!r} a header? Then name the column, or else choose 1"
         raise text.error(rows[0][0], cause)

@@ -2,42 +2,75 @@
 
 from __future__ import annotations
 
+import csv
 import re
+from collections import Counter
 
 from ..tree.lookalikes import Lookalike, lookalike
 from .fit import Fit
-from .headers import SENTENCE_END, Row
+from .headers import SENTENCE_END, TEXT_HEADERS, Row, folded
 from .table import read_columns
 from .text import Text
 
 JAPANESE = re.compile("[ぁ-ヿ一-鿿ｦ-ﾟ]")
 _OPENING = re.compile(r'(?:([^\t\n({][^\t\n]*)\t[ \t]*)?"?(?=[({])')  # up to the first tree
+# A line or a cell in brackets that hold more than a word, as (特になし) does not.
+_TREE_START = re.compile(r'(?:^|[\t,;]) ?"?[({][^\s(){},;]*(?:[ ({,]|$)')
+_TREE_END = re.compile(r'[)};]"?(?:$|[\t,;])|^\([A-Z]*$')
+_CELL = re.compile(r'[^\t,;"]+')
 _SAMPLE = 20_000  # characters
 
 
 def recognise_lines(text: Text) -> Fit:
-    return Fit.NO if is_table(text) else _fit(text)
+    fit = _fit(text)
+    return fit if fit and not is_table(text) else Fit.NO
 
 
 def recognise_table(text: Text) -> Fit:
-    return _fit(text) if is_table(text) else Fit.NO
+    fit = _fit(text)
+    return fit if fit and is_table(text) else Fit.NO
+
+
+def has_japanese(text: Text) -> bool:
+    return not text.content.isascii() and bool(JAPANESE.search(text.content, 0, _SAMPLE))
 
 
 def is_table(text: Text) -> bool:
+    """By its name, or as most lines have tabs, or most rows have one number of cells."""
+    lines = _first_lines(text, 200)
     # Excel's "Unicode text" is a .txt file with tabs.
-    lines = [line for line in text.content[:_SAMPLE].split("\n")[:200] if line.strip()]
-    tabbed = sum("\t" in line.strip() for line in lines) * 2 > len(lines)
-    return tabbed or text.suffix in (".csv", ".tsv")
+    if text.suffix in (".csv", ".tsv") or sum("\t" in line for line in lines) * 2 > len(lines):
+        return True
+    for separator in ",;":
+        widths = [len(row) for row in csv.reader(lines, delimiter=separator)]
+        if any(width > 1 and n > max(1, len(widths) / 2) for width, n in Counter(widths).items()):
+            return True
+    return False
+
+
+def holds_trees(text: Text) -> bool:
+    """Whether half of the first lines, comments aside, are trees or have one in a cell."""
+    lines = [line for line in _first_lines(text, 40) if not line.startswith(("#", "//", ";"))]
+    heading = _CELL.findall(lines[0]) if lines else []
+    if len(heading) > 1 and any(folded(cell) in TEXT_HEADERS for cell in heading):
+        return False  # a table with a column of text
+    trees = sum(bool(_TREE_START.search(line) and _TREE_END.search(line)) for line in lines)
+    return trees * 2 >= len(lines) > 0
+
+
+def _first_lines(text: Text, most: int) -> list[str]:
+    lines = text.content[:_SAMPLE].splitlines()[:most]
+    return [line for line in map(str.strip, lines) if line]
 
 
 def _fit(text: Text) -> Fit:
     """Trees may have Japanese labels, and sentences may start with a bracket."""
-    if text.content.isascii() or not JAPANESE.search(text.content):
+    if not has_japanese(text):
         return Fit.NO
-    sample = text.content.lstrip()[:_SAMPLE]
+    sample = text.content[:_SAMPLE].lstrip()
     opening = _OPENING.match(sample)
     if not opening:
-        return Fit.FAIR
+        return Fit.NO if holds_trees(text) else Fit.FAIR
     if SENTENCE_END.search(opening[1] or ""):
         return Fit.CERTAIN
     sample = sample[opening.end() :]

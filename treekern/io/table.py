@@ -74,6 +74,9 @@ def _rows(text: Text) -> list[Row]:
                 raise text.error(line, unreadable(error)) from None
             cells, end = lines[line - 1].split("\t"), at + len(lines[line - 1]) + 1
             stray_quotes = True
+        if separator == "\t" and _joins_rows(text.content[at:end], len(cells)):
+            cause = "a quotation mark here joins several rows into one cell"
+            raise text.error(line, f"{cause}; remove it, or save the table as CSV")
         rows.append((line, cells))
         at, line = end, line + text.content.count("\n", at, end)
     if stray_quotes and not needs_quotes:  # this file quotes nothing, so every quote is text
@@ -103,6 +106,12 @@ def row_at(text: Text, at: int, separator: str) -> tuple[list[str], int]:
 
 def unreadable(error: csv.Error) -> str:
     return f"this row cannot be read ({error}); check its quotes"
+
+
+def _joins_rows(row: str, n_cells: int) -> bool:
+    """Whether the first and the last line of a row each have the tabs of a whole row."""
+    first, *others = row.removesuffix("\n").split("\n")
+    return bool(others) and min(first.count("\t"), others[-1].count("\t")) >= n_cells - 1 > 0
 
 
 def _has_stray_quotes(line: str) -> bool:

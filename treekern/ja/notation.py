@@ -12,11 +12,17 @@ _LONGEST_REPEATED = 8
 # The long mark does not say how much it repeats. Two morae are by far the most usual.
 _LONGER_WORDS = """
     ところ かわる かはる かえす かへす かさね おそる おもい おもひ はなれ ひとり ひとつ どうして
+    いつも いつまでも どこまでも だれも どれも
     ゆらり ふらり ぶらり ひらり ちらり ぽつり ぽたり のそり のらり そろり じわり ふわり ふはり
 """
 _MORA = "[ぁ-ゖァ-ヺー一-鿿々][ぁぃぅぇぉゃゅょァィゥェォャュョ]?"
+_LONGER_PATTERNS = (
+    "[ァ-ヺー]{2,4}",
+    "[何幾][一-鿿]{1,2}も",  # 何度も
+    "[きしちひぎじぢびぴ][やゆよ][ぁ-ゖ]",  # old kana write ちょい as ちよい
+)
 _REPEATED_WORD = re.compile(
-    rf"(?:{'|'.join(_LONGER_WORDS.split())}|[ァ-ヺー]{{2,4}}|(?:{_MORA}){{1,2}})\Z"
+    rf"(?:{'|'.join([*_LONGER_WORDS.split(), *_LONGER_PATTERNS])}|(?:{_MORA}){{1,2}})\Z"
 )
 _KANJI_WORD = re.compile(r"[一-鿿]{1,2}\Z")
 _KANA = re.compile(r"[ぁ-ゖァ-ヺ]\Z")
@@ -40,7 +46,8 @@ _LETTERS = {
         for letter in letters + letters.upper()
     },
 }
-_DECOMPOSED = re.compile("|".join(map(re.escape, _LETTERS)))
+# Before a blank, a colon or a comma is punctuation.
+_DECOMPOSED = re.compile(rf"(?:{'|'.join(map(re.escape, _LETTERS))})(?!(?<=[:,]) )")
 _BRACKETED = re.compile(r"〔([^〔〕\n]*)〕")
 
 
