@@ -294,6 +294,8 @@ def test_cells_that_are_damaged_or_only_look_like_cells(read):
         read("x\t(a,b);\n(a,c);\n")
     with pytest.raises(tk.FormatError, match=r"line 2: .*never closed"):
         read("x\t(a,b);\ny\t((a,c);\n")
+    with pytest.raises(tk.FormatError, match=r"line 2: a column follows"):
+        read("x\t(a,b)\t\ny\t(a,c)\tnote\n")
     assert read('"[1]"\n', "a.jsonl")[0] == tk.from_json("[1]")
     assert read("[1,\t[2]]")[0] == tk.from_json([1, [2]])
     assert read("..((...))\t(-1.20)\n")[0] == tk.parse("..((...))")

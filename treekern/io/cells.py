@@ -17,6 +17,7 @@ _CLASS = r'(?!"?[({]|\[[\[{"]|\[[^\]\t\n]*\t|[.()]+\t)([^\s][^\t\n]*)\t[ \t]*'
 _OPENING = r"(?=[({\[.])"
 _ROW = re.compile(rf'^ *(?:{_CLASS})?(?:"{_OPENING}([^"]*(?:""[^"]*)*)"?|{_OPENING}(.*))', re.M)
 _START = re.compile(rf'\s*(?:{_CLASS}"?|"){_OPENING}')
+_NEXT_COLUMN = re.compile(r"\S *\t[ \t]*(?=\S)")
 
 
 def head(text: Text) -> Text | None:
@@ -39,6 +40,12 @@ def unwrap(text: Text) -> tuple[Text, list[str]]:
         return str(bare or quoted.replace('""', '"'))
 
     return replace(text, content=_ROW.sub(cell, text.content)), classes
+
+
+def check_one_column(cells: Text) -> None:
+    """Newick would take a further column for the name of the root."""
+    if found := _NEXT_COLUMN.search(cells.content):
+        raise cells.error_at(found.end(), "a column follows the tree; keep only class<TAB>tree")
 
 
 def _unquoted(cell: str) -> str:

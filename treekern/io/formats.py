@@ -108,7 +108,7 @@ class Source:
     text: Text
     format: Format
     guessed: bool = False  # from the content
-    classes: Sequence[str] = ()  # those that stood before the text's lines
+    classes: Sequence[str] | None = None  # if the text came out of cells, those beside them
 
     @property
     def is_japanese(self) -> bool:
@@ -120,6 +120,8 @@ class Source:
     def trees(self, **options: Any) -> Corpus:
         """A Japanese parse gives a tree of its chunks, labelled by their text."""
         check_options(options, [self])
+        if self.classes is not None:
+            cells.check_one_column(self.text)
         if self.format.trees:
             corpus = self._explained(partial(self.format.trees, **options))
         elif self.format.parses:
