@@ -40,5 +40,5 @@ def check_aligned(first: Gaps | None, second: Gaps | None) -> None:
         raise ValueError(
             f"{first.file} has {first.counts[item]} blank line(s) above item {item + 1}, but "
             f"{second.file} has {second.counts[item]}, so the pairs may be out of step; "
-            "write (()) for a failed Penn parse, or remove the blank lines"
+            "write (()) for a failed Penn parse, or remove the blank lines or empty EOS records"
         )

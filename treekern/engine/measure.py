@@ -131,7 +131,7 @@ class Kernel(Measure):
     """The base class for a symmetric similarity of two trees. Subclass it and define ``pair``.
 
     A kernel is a ``Measure`` whose ``symmetric`` and ``greater_is_closer`` are True. Calling
-    it, as ``kernel(a, b)``, calls ``pair`` with those very arguments. If a subclass of a
+    it, as ``kernel(a, b)``, calls ``pair`` on the two as trees. If a subclass of a
     built-in kernel overrides ``pair``, every function uses the override.
 
     Examples
@@ -148,7 +148,7 @@ class Kernel(Measure):
     greater_is_closer = True
 
     def __call__(self, a: Any, b: Any) -> float:
-        return self.pair(a, b)
+        return self.pair(self._item(a), self._item(b))
 
 
 class EngineMeasure(Measure):

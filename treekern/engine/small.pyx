@@ -3,6 +3,7 @@
 cimport cython
 from cpython.object cimport Py_EQ, PyObject_RichCompareBool
 from cpython.ref cimport PyObject
+from cpython.tuple cimport PyTuple_GET_ITEM, PyTuple_GET_SIZE
 from libc.float cimport DBL_MAX
 from libc.math cimport INFINITY, NAN
 from libc.stdint cimport int32_t, int64_t, uint64_t
@@ -15,6 +16,17 @@ from .tiles cimport refuse_overflow
 import numpy as np
 
 from .plan import AsymmetricError
+
+
+cdef extern from *:
+    """
+    #if defined(__GNUC__)
+    #define PREFETCH(p, span) (__builtin_prefetch(p), __builtin_prefetch((char*)(p) + (span)))
+    #else
+    #define PREFETCH(p, span) ((void)0)
+    #endif
+    """
+    void prefetch "PREFETCH"(const void* start, size_t span)
 
 cdef enum:
     HOLDS_GIL = 100  # nodes for which letting it go costs more than it gives
@@ -66,24 +78,30 @@ cdef class Batch(Items):
         return number
 
     cdef int add_tree(self, item, Py_ssize_t size) except -1:
-        """Visits the nodes in reverse postorder. The item keeps them alive."""
-        cdef Py_ssize_t n_pending = 0, at = self.own_offsets.back() + size
-        cdef Node node
-        cdef tuple children = (item,) if isinstance(item, Node) else item.trees
-        self.end_item(at)
-        while True:
-            for child in children:
-                self.pending[n_pending] = <PyObject*>child
-                n_pending += 1
-            if n_pending == 0:
-                return 0
-            n_pending, at = n_pending - 1, at - 1
-            node = <Node>self.pending[n_pending]
-            self.own_labels[at] = self.intern(node._label, node.label_hash)
-            self.own_sizes[at], self.own_weights[at] = <int32_t>node._size, NAN
-            if node._weight is not None:
-                self.own_weights[at], self.weights = node._weight, self.own_weights
-            children = node._children
+        """Goes level by level, so that the memory of several nodes is on its way at once."""
+        cdef Py_ssize_t done, k, at, n_pending = 1
+        cdef PyObject* children
+        cdef PyObject* node
+        roots = (item,) if isinstance(item, Node) else <tuple?>item.trees  # keeps them all alive
+        self.pending[0], self.pending_ends[0] = <PyObject*>roots, self.own_offsets.back() + size
+        self.end_item(self.pending_ends[0])
+        done = 0
+        while done < n_pending:
+            children, at, done = self.pending[done], self.pending_ends[done], done + 1
+            for k in range(PyTuple_GET_SIZE(<object>children)):
+                prefetch(PyTuple_GET_ITEM(<object>children, k), 56)
+            for k in range(PyTuple_GET_SIZE(<object>children) - 1, -1, -1):
+                node = PyTuple_GET_ITEM(<object>children, k)
+                self.pending[n_pending] = <PyObject*>(<Node>node)._children
+                prefetch(self.pending[n_pending], 24)
+                self.pending_ends[n_pending] = at - 1
+                n_pending += (<Node>node)._size > 1
+                self.own_labels[at - 1] = self.intern((<Node>node)._label, (<Node>node).label_hash)
+                self.own_sizes[at - 1], self.own_weights[at - 1] = <int32_t>(<Node>node)._size, NAN
+                if (<Node>node)._weight is not None:
+                    self.own_weights[at - 1], self.weights = (<Node>node)._weight, self.own_weights
+                at -= (<Node>node)._size
+        return 0
 
     cdef int add_items(self, Items items) except -1:
         cdef Py_ssize_t item, node, start = self.own_offsets.back()
