@@ -1,6 +1,9 @@
 // The inner loops of pair_rows.hpp for one pair of trees. The includer provides the intrinsics.
 #pragma once
 
+#include <cstring>
+#include <initializer_list>
+
 #include "pair_rows.hpp"
 #include "vector.hpp"
 
@@ -52,6 +55,35 @@ TREEKERN_INLINE int first_set(Bytes x) { return __builtin_ffs(_mm_movemask_epi8(
 #endif
 #endif
 
+// A run's columns are consecutive nodes, so each run is a few copies. What they write past its end
+// is overwritten by the next run.
+template <class Cell>
+void lay_out(const Columns& given) {
+  constexpr int kCell = sizeof(Cell), kStep = Vector<int16_t>::kLanes;
+  const Columns job = given;
+  const Shorts none = Vector<int16_t>::all(kNoSource);
+  Shorts counting{};
+  for (int lane = 0; lane < kStep; ++lane) counting[lane] = int16_t(lane);
+  ptrdiff_t start = 0;
+  for (int32_t run = 0; run < job.runs.n; ++run) {
+    const ptrdiff_t first = job.runs.starts[run], length = kCell * (job.runs.ends[first] - first);
+    for (ptrdiff_t done = 0; done < length; done += kStep) {
+      const ptrdiff_t from = kCell * first + done, to = start + done;
+      Shorts sizes;
+      std::memcpy(&sizes, job.node_sizes + from, sizeof(sizes));
+      const Shorts places = counting + int16_t(done);
+      const Shorts lefts = places >= sizes ? places - sizes + int16_t(start) : none;
+      std::memcpy(job.places + to, &places, sizeof(places));
+      std::memcpy(job.lefts.sources + to, &lefts, sizeof(lefts));
+      std::memcpy(job.children.sources + to, job.node_children + from, sizeof(Shorts));
+      std::memcpy(job.labels + size_t(to) / kCell, job.node_labels + size_t(from) / kCell, 4 * kStep / kCell);
+    }
+    start += length;
+  }
+  for (int16_t* sources : {job.lefts.sources, job.children.sources})
+    for (int half = 0; half < 2; ++half) std::memcpy(sources + start + half * kStep, &none, sizeof(none));
+}
+
 // The shuffle that fetches the sources from windows that start at the given bytes, one for each
 // half of a vector.
 TREEKERN_INLINE Bytes mask_for(const Shorts* sources, int first_half, int second_half) {
@@ -69,30 +101,33 @@ void prepare_gather(Gather& gather, int32_t n_vectors) {
     near[1] = mask_for(sources, start - kWindowBytes, last - kWindowBytes);
     const Bytes wanted = (Bytes)(narrow(sources[0], sources[1]) < uint8_t{0x80});
     Bytes pending = wanted & (Bytes)((near[0] & near[1]) == uint8_t{0xFF});
+    int32_t far_end = 0;
     for (int byte, continues = 0; (byte = first_set(pending)) >= 0; ++n_far, continues = -1) {
       const int window = gather.sources[start + byte] & -kWindowBytes;
       far[n_far] = mask_for(sources, window, window) | ~pending;
       pending &= (Bytes)(far[n_far] == uint8_t{0xFF});
-      gather.far[n_far] = {window, start, continues};
+      gather.far[n_far] = {window, continues};
+      far_end = n_far + 1;
     }
+    gather.far_ends[start / kVectorBytes] = far_end;
   }
   gather.n_far = n_far;
 }
 
 // Vector k of the near part of a gather, from the row's vectors k - 1 and k.
-TREEKERN_INLINE Bytes gather_near(const Gather& gather, int32_t k, Bytes before, Bytes own) {
+TREEKERN_INLINE Bytes gather_near(const Gather& gather, ptrdiff_t k, Bytes before, Bytes own) {
   const Bytes* const masks = reinterpret_cast<const Bytes*>(gather.near_masks) + 2 * k;
   return shuffle(own, masks[0]) | shuffle(windows_before(before, own), masks[1]);
 }
 
-// The far part. It leaves alone the vectors of `result` that have none.
-TREEKERN_INLINE void gather_far(const Gather& gather, const void* row, void* result) {
-  const Bytes* mask = reinterpret_cast<const Bytes*>(gather.far_masks);
-  Bytes merged{};
-  for (const FarShuffle *far = gather.far, *end = far + gather.n_far; far < end; ++far, ++mask) {
-    merged &= (Bytes)Vector<int32_t>::all(far->continues);
-    merged |= shuffle(window_at(static_cast<const char*>(row) + far->window), *mask);
-    Vector<uint8_t>::at(static_cast<char*>(result), far->target) = merged;
+// The far part of vector k is left in merged[far_ends[k]]. Stores in sequence keep the loads that
+// follow from waiting for their addresses.
+TREEKERN_INLINE void gather_far(const Gather& gather, const void* row, Bytes* merged) {
+  const Bytes* const masks = reinterpret_cast<const Bytes*>(gather.far_masks);
+  Bytes sum{};
+  for (int32_t k = 0; k < gather.n_far; ++k) {
+    sum &= (Bytes)Vector<int32_t>::all(gather.far[k].continues);
+    merged[k + 1] = sum |= shuffle(window_at(static_cast<const char*>(row) + gather.far[k].window), masks[k]);
   }
 }
 
@@ -106,7 +141,8 @@ void prepare_scans(const Columns& job) {
   const Bytes last_cell = part + uint8_t(kWindowBytes - kCell);
   Bytes* scans = reinterpret_cast<Bytes*>(job.scans);
   for (int32_t k = 0; k < job.n_vectors; ++k, scans += kScanSteps) {
-    const Bytes run = reinterpret_cast<const Bytes*>(job.runs)[k];
+    const Shorts* const places = reinterpret_cast<const Shorts*>(job.places) + 2 * k;
+    const Bytes run = narrow(places[0], places[1]) & uint8_t(~(kCell - 1));  // bytes before the cell
     for (int step = 0; step < 4; ++step) {
       const uint8_t back = uint8_t(1 << step);
       scans[step] = (run >= back) & (inside >= back) ? inside - back : none;
@@ -126,9 +162,11 @@ void compare_labels(const PairRows& job) {
   const uint32_t extra = job.equal_gain - job.unequal_gain;
   const int32_t n = job.n, n_vectors = job.columns->n_vectors, *const labels = job.labels;
   for (int32_t k = 0; k < n_vectors; ++k) {
+    // The cells of one 32-bit word have their labels in different vectors.
+    const int32_t* const in_order = job.columns->labels + k * Vector<Cell>::kLanes;
     Words columns[kPerWord];
-    for (int part = 0; part < kPerWord; ++part)
-      columns[part] = reinterpret_cast<const Words*>(job.columns->labels)[k * kPerWord + part];
+    for (int word = 0; word < kVectorBytes / 4; ++word)
+      for (int part = 0; part < kPerWord; ++part) columns[part][word] = in_order[word * kPerWord + part];
     Cells* out = reinterpret_cast<Cells*>(job.matched) + k;
     for (int32_t v = 0; v < n; ++v, out += n_vectors) {
       Words extras{};
@@ -139,72 +177,104 @@ void compare_labels(const PairRows& job) {
   }
 }
 
-// Invariant: inner runs come first, so M[v] is final before any row reads it.
-// kVectors is the length of a row if that is known, and else 0.
-template <class Cell, int kVectors>
-void fill_rows(const PairRows& given) {
+// One row of G in the making.
+template <class Cell, bool kOneVector>
+struct RowInProgress {
   using V = Vector<Cell>;
   using Cells = typename V::Cells;
+  const Columns& columns;
+  const Cells *left, *above, *own;  // G without the last tree, G without the last root, and M
+  Cells* row;
+  Bytes before{}, left_before{};
+
+  // Fills the vectors from k on. Each is a long chain of instructions, so several go in step.
+  template <int kGroup>
+  TREEKERN_INLINE void fill(ptrdiff_t k) {
+    const Bytes* const scans = reinterpret_cast<const Bytes*>(columns.scans) + k * kScanSteps;
+    const Cells* const far = reinterpret_cast<const Cells*>(columns.spare);
+    Cells best[kGroup];
+    const auto inserted = [&](int g, Bytes from, int step) __attribute__((always_inline)) {
+      best[g] = V::max(best[g], (Cells)shuffle(from, scans[g * kScanSteps + step]));
+    };
+    for (int g = 0; g < kGroup; ++g) {
+      const Cells start = kOneVector ? own[k + g] : own[k + g] + far[columns.lefts.far_ends[k + g]];
+      best[g] = start + (Cells)gather_near(columns.lefts, k + g, left_before, (Bytes)left[k + g]);
+      left_before = (Bytes)left[k + g];
+    }
+    for (int step = sizeof(Cell) / 2; step < 4; ++step)
+      for (int g = 0; g < kGroup; ++g) inserted(g, (Bytes)best[g], step);
+    for (int g = 0; g < kGroup; ++g) {
+      const Bytes low = first_window((Bytes)best[g]);
+      best[g] = V::max(best[g], above[k + g]);  // which is a running maximum already
+      if (kVectorBytes > kWindowBytes) inserted(g, low, 4);
+    }
+    for (int g = 0; g < kGroup; ++g) {
+      if (!kOneVector) inserted(g, before, 5);
+      row[k + g] = best[g];
+      before = last_window((Bytes)best[g]);
+    }
+  }
+};
+
+// Invariant: inner runs come first, so M[v] is final before any row reads it.
+// A row is kFirst vectors, and then groups of four if kMore.
+template <class Cell, int kFirst, bool kMore>
+void fill_rows(const PairRows& given) {
+  using Cells = typename Vector<Cell>::Cells;
+  constexpr bool kOneVector = kFirst == 1 && !kMore;  // so that no shuffle is far
   const PairRows job = given;  // local copies, which the stores to byte cells cannot alias
   const Columns columns = *job.columns;
-  const int32_t n_vectors = kVectors ? kVectors : columns.n_vectors;
+  const ptrdiff_t n_vectors = kMore ? columns.n_vectors : kFirst;
   Cells* const forests = reinterpret_cast<Cells*>(job.forests);
   Cells* const matched = reinterpret_cast<Cells*>(job.matched);
-  Cells *const far_lefts = reinterpret_cast<Cells*>(job.spare), *const far_children = far_lefts + n_vectors;
-  for (int32_t k = 0; k < n_vectors; ++k) forests[k] = far_lefts[k] = far_children[k] = Cells{};
+  Bytes* const far = reinterpret_cast<Bytes*>(columns.spare);
+  far[0] = Bytes{};
+  for (ptrdiff_t k = 0; k < n_vectors; ++k) forests[k] = Cells{};
 
-  for (int32_t run = 0; run < job.n_runs; ++run) {
-    const int32_t first = job.run_starts[run], end = job.run_ends[first];
-    for (int32_t v = first; v < end; ++v) {
+  for (int32_t run = 0; run < job.runs.n; ++run) {
+    const ptrdiff_t first = job.runs.starts[run], end = job.runs.ends[first];
+    for (ptrdiff_t v = first; v < end; ++v) {
       const ptrdiff_t x = v - first + 1;
-      Cells* const row = forests + x * n_vectors;
-      const Cells* const own = matched + ptrdiff_t{v} * n_vectors;
-      const Cells* const left = forests + (x - job.sizes[v]) * n_vectors;
-      const Bytes* scans = reinterpret_cast<const Bytes*>(columns.scans);
-      if (kVectors != 1) gather_far(columns.lefts, left, far_lefts);
-      Bytes before{}, left_before{};
-      for (int32_t k = 0; k < n_vectors; ++k, scans += kScanSteps) {
-        Cells mapped = (Cells)gather_near(columns.lefts, k, left_before, (Bytes)left[k]) + own[k];
-        left_before = (Bytes)left[k];
-        if (kVectors != 1) mapped += far_lefts[k];
-        const Cells deleted = row[k - n_vectors];
-        Cells best = V::max(mapped, deleted);
-        const auto inserted = [&](Bytes from, int step) __attribute__((always_inline)) {
-          best = V::max(best, (Cells)shuffle(from, scans[step]));
-        };
-        for (int step = sizeof(Cell) / 2; step < 4; ++step) inserted((Bytes)best, step);
-        if (kVectorBytes > kWindowBytes) inserted(first_window((Bytes)best), 4);
-        if (kVectors != 1) inserted(before, 5);
-        row[k] = best;
-        before = last_window((Bytes)best);
-      }
+      Cells *const row = forests + x * n_vectors, *const own = matched + v * n_vectors;
+      const Cells* const left = row - job.sizes[v] * n_vectors;
+      if (!kOneVector) gather_far(columns.lefts, left, far);
+      RowInProgress<Cell, kOneVector> next{columns, left, row - n_vectors, own, row};
+      next.template fill<kFirst>(0);
+      for (ptrdiff_t k = kFirst; k < n_vectors; k += 4) next.template fill<4>(k);
+
       if (v + 1 < job.n && job.sizes[v + 1] == x + 1) {  // this row is the children of v + 1
-        Cells* const parent = matched + ptrdiff_t{v + 1} * n_vectors;
-        if (kVectors != 1) gather_far(columns.children, row, far_children);
-        before = Bytes{};
-        for (int32_t k = 0; k < n_vectors; before = (Bytes)row[k++])
-          parent[k] += (Cells)gather_near(columns.children, k, before, (Bytes)row[k]) + far_children[k];
+        if (!kOneVector) gather_far(columns.children, row, far);
+        Bytes before{};
+        for (ptrdiff_t k = 0; k < n_vectors; before = (Bytes)row[k++]) {
+          const Bytes near = gather_near(columns.children, k, before, (Bytes)row[k]);
+          own[n_vectors + k] += (Cells)(kOneVector ? near : near | far[columns.children.far_ends[k]]);
+        }
       }
     }
   }
+}
+
+template <class Cell, int kFirst>
+void fill_rows(const PairRows& job) {
+  job.columns->n_vectors > 4 ? fill_rows<Cell, kFirst, true>(job) : fill_rows<Cell, kFirst, false>(job);
 }
 
 template <class Cell>
 void pair_cells(const PairRows& job) {
   Columns& columns = *job.columns;
   if (!columns.prepared) {
+    lay_out<Cell>(columns);
     prepare_scans<Cell>(columns);
     prepare_gather(columns.lefts, columns.n_vectors);
     prepare_gather(columns.children, columns.n_vectors);
     columns.prepared = true;
   }
   if (job.labels) compare_labels<Cell>(job);
-  switch (columns.n_vectors) {
+  switch (columns.n_vectors % 4) {
     case 1: return fill_rows<Cell, 1>(job);
     case 2: return fill_rows<Cell, 2>(job);
     case 3: return fill_rows<Cell, 3>(job);
-    case 4: return fill_rows<Cell, 4>(job);
-    default: return fill_rows<Cell, 0>(job);
+    default: return fill_rows<Cell, 4>(job);
   }
 }
 

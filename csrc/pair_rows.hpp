@@ -12,45 +12,58 @@ namespace treekern {
 constexpr int kWindowBytes = 16;  // what one byte shuffle can read from
 constexpr int kScanSteps = 6;     // four inside a window, and two across windows
 constexpr int kNoSource = -1024;
+constexpr int kOverrun = 32;
 
 struct FarShuffle {
-  int32_t window, target;  // in bytes: where it reads in the row, and its vector of the result
-  int32_t continues;       // all ones if the shuffle before it has the same target, else 0
+  int32_t window;     // where it reads in the row, in bytes
+  int32_t continues;  // all ones if the shuffle before it is for the same vector, else 0
 };
 
 // A fixed gather from a row. Most cells lie in their source's window or the next, which two
 // shuffles a vector cover. The others are fetched by a list of far shuffles.
 struct Gather {
-  int16_t* sources;  // per byte of the result: a byte of the row, or kNoSource
-  char* near_masks;  // two vectors for each vector of a row
-  char* far_masks;   // one vector for each far shuffle
+  int16_t* sources;   // per byte of the result: a byte of the row, or kNoSource
+  char* near_masks;   // two vectors for each vector of a row
+  char* far_masks;    // one vector for each far shuffle
   FarShuffle* far;
+  int32_t* far_ends;  // per vector: the number of its last far shuffle, from 1; or 0 for none
   int32_t n_far;
 };
 
-// The tree that gives the columns. The first run fills in the masks, and later ones reuse them.
+struct Runs {
+  const int32_t* starts;  // the first node of each run, inner runs first
+  const int32_t* ends;    // by first node
+  int32_t n;
+};
+
+// The tree that gives the columns. Arrays by node and by column have kOverrun entries to spare.
 struct Columns {
   int32_t n_vectors;
-  uint8_t* runs;    // per byte: how many bytes of its run come before its cell, up to 255
-  int32_t* labels;  // per vector, one vector of labels for each cell of a 32-bit word
+  Runs runs;
+  int32_t* node_labels;
+  int16_t* node_sizes;     // per byte of a node's cell, in bytes
+  int16_t* node_children;  // the same: that byte of the column of its children, or kNoSource
+
+  // Memory that the first pair fills in, and later ones reuse.
+  bool prepared;
+  int32_t* labels;  // per column
+  int16_t* places;  // per byte: how many bytes of its run come before it
   Gather lefts;     // the forest without its last tree
   Gather children;  // the children of its last root
   char* scans;      // kScanSteps vectors for each vector of a row
-  bool prepared;
+  char* spare;      // one vector, and one for each far shuffle of the longer gather
 };
 
 struct PairRows {
   Columns* columns;
 
   // The tree that gives the rows
-  int32_t n, n_runs;
+  int32_t n;
+  Runs runs;
   const int32_t* labels;  // null if `matched` already holds the gains
   const int32_t* sizes;
-  const int32_t* run_starts;  // the first node of each run, inner runs first
-  const int32_t* run_ends;    // by first node
 
   int32_t equal_gain, unequal_gain;
-  char* spare;    // two rows
   char* matched;  // M: one row for each node
   char* forests;  // G: n + 1 rows. Returns the row of the whole tree, which is the last.
 };

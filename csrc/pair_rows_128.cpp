@@ -1,4 +1,7 @@
 // The loops of pair_rows.hpp on 16-byte vectors: SSE2 or NEON, and SSSE3 for x86's byte shuffle.
+#include <cstring>  // before the target changes
+#include <initializer_list>
+
 #include "program.hpp"
 
 #define TREEKERN_VECTOR_BYTES 16

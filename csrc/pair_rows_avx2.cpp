@@ -2,6 +2,9 @@
 #if defined(__GNUC__) && defined(__x86_64__)
 #include <immintrin.h>
 
+#include <cstring>  // before the target changes
+#include <initializer_list>
+
 #include "pair_rows.hpp"
 #include "program.hpp"
 

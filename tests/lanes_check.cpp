@@ -93,71 +93,54 @@ bool check_lanes(const std::vector<Tree>& trees) {
   return tally.report("lanes");
 }
 
-// The memory of a Gather of row[columns[k]] for each k, or 0 for -1.
-struct GatherMemory {
-  Aligned sources, near_masks, far_masks, far;
-
-  GatherMemory(const std::vector<int>& columns, int row_bytes, int cell_bytes)
-      : sources(2 * row_bytes), near_masks(2 * row_bytes), far_masks(32 * row_bytes), far(12 * row_bytes) {
-    for (int byte = 0; byte < row_bytes; ++byte) {
-      const size_t k = byte / cell_bytes;
-      const bool given = k < columns.size() && columns[k] >= 0;
-      sources.as<int16_t>()[byte] = given ? columns[k] * cell_bytes + byte % cell_bytes : kNoSource;
-    }
-  }
-
-  Gather gather() {
-    return {sources.as<int16_t>(), near_masks.as<char>(), far_masks.as<char>(), far.as<FarShuffle>(), 0};
-  }
-};
-
-// A tree's runs, as PairRows describes them.
-struct Runs {
+// A tree's runs, as pair_rows.hpp describes them.
+struct RunLists {
   std::vector<int32_t> starts, ends;
 
-  explicit Runs(const Tree& tree) : ends(tree.sizes.size()) {
+  explicit RunLists(const Tree& tree) : ends(tree.sizes.size()) {
     const int n = ends.size();
     for (int node = 0; node < n; ++node) ends[node + 1 - tree.sizes[node]] = node;
     ends[0] = n;
     for (int node = n - 1; node >= 0; --node)
       if (ends[node] > node) starts.push_back(node);
   }
+
+  Runs runs() const { return {starts.data(), ends.data(), int32_t(starts.size())}; }
 };
 
 // Deleting, inserting and renaming all cost `unit`.
 int gain_by_rows(const Tree& a, const Tree& b, int unit, int vector_bytes, int cell_bytes) {
-  const Runs rows(a), columns(b);
-  std::vector<int> nodes, places, lefts, children, children_of(b.sizes.size(), -1);
-  for (const int first : columns.starts) {
-    for (int w = first; w < columns.ends[first]; ++w) {
-      const int column = nodes.size(), place = w - first;
-      nodes.push_back(w);
-      places.push_back(place);
-      lefts.push_back(place >= b.sizes[w] ? column - b.sizes[w] : -1);
-      children.push_back(children_of[w]);
-      if (w + 1 < int(b.sizes.size()) && b.sizes[w + 1] == place + 2) children_of[w + 1] = column;
-    }
+  const RunLists a_runs(a), b_runs(b);
+  std::vector<int> first_column(b.sizes.size());
+  int n_columns = 0;
+  for (const int first : b_runs.starts) {
+    first_column[first] = n_columns;
+    n_columns += b_runs.ends[first] - first;
   }
-  const int n = a.sizes.size(), n_columns = nodes.size(), lanes = vector_bytes / cell_bytes;
-  const int n_vectors = (n_columns + lanes - 1) / lanes, row_bytes = n_vectors * vector_bytes;
-  const int per_word = 4 / cell_bytes;
-  Aligned runs(row_bytes), labels(4 * row_bytes), scans(kScanSteps * row_bytes);
-  Aligned spare(2 * row_bytes), matched(n * row_bytes), forests((n + 1) * row_bytes);
-  for (int column = 0; column < n_columns; ++column) {
-    const int lane = column % lanes;
-    const int at = column - lane + lane % per_word * (vector_bytes / 4) + lane / per_word;
-    labels.as<int32_t>()[at] = b.labels[nodes[column]];
-    std::fill_n(runs.as<uint8_t>() + column * cell_bytes, cell_bytes, places[column] * cell_bytes);
+  const int n = a.sizes.size(), lanes = vector_bytes / cell_bytes;
+  const int n_vectors = (n_columns + lanes - 1) / lanes;
+  std::vector<Aligned> memory;
+  const auto room = [&](auto*& array) {  // enough for any of the arrays
+    memory.emplace_back(128 * (n_vectors * vector_bytes + kOverrun));
+    array = memory.back().as<std::remove_reference_t<decltype(*array)>>();
+  };
+  Columns columns{n_vectors, b_runs.runs()};
+  PairRows job{&columns, n, a_runs.runs(), a.labels.data(), a.sizes.data(), 2 * unit, unit};
+  room(columns.node_labels), room(columns.node_sizes), room(columns.node_children);
+  room(columns.labels), room(columns.places), room(columns.scans), room(columns.spare);
+  for (Gather* gather : {&columns.lefts, &columns.children})
+    room(gather->sources), room(gather->near_masks), room(gather->far_masks), room(gather->far), room(gather->far_ends);
+  room(job.matched), room(job.forests);
+  for (size_t byte = 0; byte < b.sizes.size() * cell_bytes; ++byte) {
+    const int node = byte / cell_bytes, size = b.sizes[node];
+    columns.node_labels[node] = b.labels[node];
+    columns.node_sizes[byte] = size * cell_bytes;
+    const int children = first_column[node - size + 1] + size - 2;
+    columns.node_children[byte] = size > 1 ? children * cell_bytes + byte % cell_bytes : kNoSource;
   }
-  GatherMemory left_gather(lefts, row_bytes, cell_bytes), children_gather(children, row_bytes, cell_bytes);
-  Columns laid_out{n_vectors, runs.as<uint8_t>(), labels.as<int32_t>(), left_gather.gather(),
-                   children_gather.gather(), scans.as<char>(), false};
-  const PairRows job{&laid_out, n, int32_t(rows.starts.size()), a.labels.data(), a.sizes.data(),
-                     rows.starts.data(), rows.ends.data(), 2 * unit, unit,
-                     spare.as<char>(), matched.as<char>(), forests.as<char>()};
   pair_rows(job, cell_bytes, vector_bytes);
   const int last = n * n_vectors * lanes + n_columns - 1;
-  return cell_bytes == 1 ? forests.as<uint8_t>()[last] : forests.as<int16_t>()[last];
+  return cell_bytes == 1 ? uint8_t(job.forests[last]) : reinterpret_cast<int16_t*>(job.forests)[last];
 }
 
 bool check_pair_rows(const std::vector<Tree>& trees) {

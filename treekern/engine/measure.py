@@ -148,6 +148,8 @@ class Kernel(Measure):
     greater_is_closer = True
 
     def __call__(self, a: Any, b: Any) -> float:
+        if type(a) is Tree is type(b):
+            return self.pair(a, b)
         return self.pair(self._item(a), self._item(b))
 
 

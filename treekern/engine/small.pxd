@@ -20,8 +20,7 @@ cdef class Batch(Items):
     # The vocabulary: each label's hash, and a table from hashes to ids
     cdef Py_hash_t[MOST_NODES] hashes
     cdef vector[int32_t] slots
-    cdef PyObject* pending[MOST_NODES + 2]  # tuples of children, and where their nodes end
-    cdef int64_t[MOST_NODES + 2] pending_ends
+    cdef PyObject* pending[MOST_NODES]  # the nodes still to visit
 
     cdef int start(self, Py_ssize_t n_nodes) except -1
     cdef int32_t intern(self, label, Py_hash_t code) except -1

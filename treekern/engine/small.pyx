@@ -52,7 +52,7 @@ cdef class Batch(Items):
 
     cdef int start(self, Py_ssize_t n_nodes) except -1:
         cdef size_t n_slots = 16
-        while n_slots < 2 * <size_t>n_nodes:
+        while n_slots < 4 * <size_t>n_nodes:  # few collisions, which the CPU would mispredict
             n_slots *= 2
         self.slots.assign(n_slots, -1)
         self.own_offsets.assign(1, 0)
@@ -78,30 +78,27 @@ cdef class Batch(Items):
         return number
 
     cdef int add_tree(self, item, Py_ssize_t size) except -1:
-        """Goes level by level, so that the memory of several nodes is on its way at once."""
-        cdef Py_ssize_t done, k, at, n_pending = 1
-        cdef PyObject* children
+        """Visits the nodes in reverse postorder. Most of the time goes in waiting for memory."""
+        cdef Py_ssize_t k, n_pending = 0, at = self.own_offsets.back() + size
         cdef PyObject* node
         roots = (item,) if isinstance(item, Node) else <tuple?>item.trees  # keeps them all alive
-        self.pending[0], self.pending_ends[0] = <PyObject*>roots, self.own_offsets.back() + size
-        self.end_item(self.pending_ends[0])
-        done = 0
-        while done < n_pending:
-            children, at, done = self.pending[done], self.pending_ends[done], done + 1
+        cdef PyObject* children = <PyObject*>roots
+        self.end_item(at)
+        while True:
             for k in range(PyTuple_GET_SIZE(<object>children)):
-                prefetch(PyTuple_GET_ITEM(<object>children, k), 56)
-            for k in range(PyTuple_GET_SIZE(<object>children) - 1, -1, -1):
-                node = PyTuple_GET_ITEM(<object>children, k)
-                self.pending[n_pending] = <PyObject*>(<Node>node)._children
-                prefetch(self.pending[n_pending], 24)
-                self.pending_ends[n_pending] = at - 1
-                n_pending += (<Node>node)._size > 1
-                self.own_labels[at - 1] = self.intern((<Node>node)._label, (<Node>node).label_hash)
-                self.own_sizes[at - 1], self.own_weights[at - 1] = <int32_t>(<Node>node)._size, NAN
-                if (<Node>node)._weight is not None:
-                    self.own_weights[at - 1], self.weights = (<Node>node)._weight, self.own_weights
-                at -= (<Node>node)._size
-        return 0
+                node = self.pending[n_pending] = PyTuple_GET_ITEM(<object>children, k)
+                prefetch(node, 56)
+                n_pending += 1
+            if n_pending == 0:
+                return 0
+            n_pending, at = n_pending - 1, at - 1
+            node = self.pending[n_pending]
+            children = <PyObject*>(<Node>node)._children
+            prefetch(children, 24)
+            self.own_labels[at] = self.intern((<Node>node)._label, (<Node>node).label_hash)
+            self.own_sizes[at], self.own_weights[at] = <int32_t>(<Node>node)._size, NAN
+            if (<Node>node)._weight is not None:
+                self.own_weights[at], self.weights = (<Node>node)._weight, self.own_weights
 
     cdef int add_items(self, Items items) except -1:
         cdef Py_ssize_t item, node, start = self.own_offsets.back()

@@ -438,7 +438,7 @@ def _refuse_other_formats(text: str) -> None:
 
 
 def as_item(value: object) -> Tree | Forest:
-    if isinstance(value, Tree | Forest):
+    if isinstance(value, (Tree, Forest)):  # a union would be built on every call
         return value
     if isinstance(value, str):
         return from_brackets(value)

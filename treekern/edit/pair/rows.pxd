@@ -15,14 +15,25 @@ cdef extern from "pair_rows.hpp" namespace "treekern" nogil:
         char* near_masks
         char* far_masks
         FarShuffle* far
+        int32_t* far_ends
+
+    cdef struct Runs:
+        const int32_t* starts
+        const int32_t* ends
+        int32_t n
 
     cdef struct Columns:
         int32_t n_vectors
-        uint8_t* runs
+        Runs runs
+        int32_t* node_labels
+        int16_t* node_sizes
+        int16_t* node_children
+        bint prepared
         int32_t* labels
+        int16_t* places
         Gather lefts, children
         char* scans
-        bint prepared
+        char* spare
 
 
 @cython.final
@@ -40,7 +51,6 @@ cdef class Layout:
     cdef int cell_bytes        # that they were laid out for, or 0
     cdef Columns columns
     cdef vector[char] column_memory
-    cdef int32_t* last_nodes   # per column
 
     cdef int start(self, Nodes tree, bint mirrored) except -1 nogil
     cdef void list_runs(self) noexcept nogil

@@ -7,6 +7,7 @@ quickest way from a few nodes up to several hundred.
 cimport cython
 from libc.math cimport INFINITY
 from libc.stdint cimport INT16_MAX, UINT8_MAX, int16_t, int32_t, int64_t, uint8_t
+from libc.string cimport memcpy
 
 from ...tree.items cimport Nodes
 from ..model cimport CostModel, label_rename_cost, total_of
@@ -14,17 +15,15 @@ from ..shapes cimport count_subforests, find_run_ends, mirror
 
 
 cdef extern from "pair_rows.hpp" namespace "treekern" nogil:
-    const int kScanSteps, kNoSource
+    const int kScanSteps, kNoSource, kOverrun
 
     cdef struct PairRows:
         Columns* columns
-        int32_t n, n_runs
+        int32_t n
+        Runs runs
         const int32_t* labels
         const int32_t* sizes
-        const int32_t* run_starts
-        const int32_t* run_ends
         int32_t equal_gain, unequal_gain
-        char* spare
         char* matched
         char* forests
 
@@ -49,10 +48,10 @@ cdef enum:
     MOST_VECTORS = 1000            # in a row, whose bytes are counted in int16_t
     MOST_NANOSECONDS = 20_000_000  # as nothing here looks at the stop flag
     # Estimated nanoseconds for a row, for each vector of it, and for preparing a column or a node.
-    ROW_TIME = 4
-    VECTOR_TIME = 4
-    COLUMN_TIME = 6
-    MIRROR_TIME = 5
+    ROW_TIME = 8
+    VECTOR_TIME = 3
+    COLUMN_TIME = 3
+    MIRROR_TIME = 8
 
 
 cdef int compare_strings(
@@ -94,18 +93,23 @@ cdef class Layout:
         cdef size_t n_vectors = row >> (4 + (vector_bytes >> 5))
         # A vector takes at most one far shuffle for each of its cells, and for each window.
         cdef size_t most_far = n_vectors * min(<size_t>vector_bytes, row >> 4)
-        most_far = (most_far + 7) // 8 * 8  # which keeps what follows the list aligned
-        cdef size_t size = (17 + kScanSteps) * row + 64
-        size += 2 * most_far * (vector_bytes + sizeof(FarShuffle))
+        most_far = (most_far + 3) // 4 * 4  # which keeps what follows the list aligned
+        cdef size_t padded = row + kOverrun  # entries; a tree has no more nodes than columns
+        cdef size_t size = 18 * padded + (6 + kScanSteps) * row + vector_bytes + 64
+        size += most_far * (3 * vector_bytes + 2 * sizeof(FarShuffle))
         if self.column_memory.size() < size:
             self.column_memory.resize(size)
         cdef char* free = <char*>aligned(self.column_memory.data())
         cdef Columns* columns = &self.columns
         columns.n_vectors, columns.prepared, self.cell_bytes = n_vectors, False, cell_bytes
-        columns.runs = <uint8_t*>take(&free, row)
-        columns.labels = <int32_t*>take(&free, 4 * row)
+        columns.runs = Runs(self.run_starts, self.run_ends, self.n_runs)
+        columns.node_labels = <int32_t*>take(&free, 4 * padded)
+        columns.node_sizes = <int16_t*>take(&free, 2 * padded)
+        columns.node_children = <int16_t*>take(&free, 2 * padded)
+        columns.labels = <int32_t*>take(&free, 4 * padded)
+        columns.places = <int16_t*>take(&free, 2 * padded)
         columns.scans = take(&free, kScanSteps * row)
-        self.last_nodes = <int32_t*>take(&free, 4 * row)
+        columns.spare = take(&free, (most_far + 1) * vector_bytes)
         columns.lefts = take_gather(&free, row, most_far, vector_bytes)
         columns.children = take_gather(&free, row, most_far, vector_bytes)
         return 0
@@ -115,10 +119,11 @@ cdef inline Gather take_gather(
     char** free, size_t row, size_t most_far, int vector_bytes
 ) noexcept nogil:
     cdef Gather gather
-    gather.sources = <int16_t*>take(free, 2 * row)
+    gather.sources = <int16_t*>take(free, 2 * (row + kOverrun))
     gather.near_masks = take(free, 2 * row)
     gather.far_masks = take(free, most_far * vector_bytes)
     gather.far = <FarShuffle*>take(free, sizeof(FarShuffle) * most_far)
+    gather.far_ends = <int32_t*>take(free, row)
     return gather
 
 
@@ -127,42 +132,20 @@ cdef inline char* take(char** free, size_t n_bytes) noexcept nogil:
     return free[0] - n_bytes
 
 
-cdef void lay_columns(Layout layout, int vector_bytes, const cell* kind) noexcept nogil:
-    """One column for each subforest. ``kind`` only names the type of a cell."""
-    cdef Columns out = layout.columns
-    cdef const int32_t* sizes = layout.tree.sizes
-    cdef const int32_t* labels = layout.tree.labels
-    cdef const int32_t* run_columns = layout.run_columns
-    cdef int32_t* last_nodes = layout.last_nodes
-    cdef int32_t width = sizeof(cell), n_columns = layout.n_columns
-    cdef int32_t run, column, byte, lane, size, left, children, starts, node = 0, place = 0
-    for byte in range((out.n_vectors - 1) * vector_bytes, out.n_vectors * vector_bytes):
-        out.lefts.sources[byte] = out.children.sources[byte] = kNoSource
-    # Marking where the runs start makes one loop of them all, with no branch to mispredict.
-    for column in range(n_columns):
-        last_nodes[column] = -1
-    for run in range(layout.n_runs):
-        last_nodes[run_columns[layout.run_starts[run]]] = layout.run_starts[run]
-    # The cells of one 32-bit word have their labels in different vectors.
-    cdef int word_shift = 3 - width, part_shift = 2 + (vector_bytes >> 5)
-    for column in range(n_columns):
-        starts = ~(last_nodes[column] >> 31)
-        node, place = choose(starts, last_nodes[column], node + 1), ~starts & (place + 1)
-        last_nodes[column], size = node, sizes[node]
-        left = choose((place - size) >> 31, kNoSource, width * (column - size))
-        children = choose((size - 2) >> 31, kNoSource,
-                          width * (run_columns[node - size + 1] + size - 2))
+cdef inline void describe_nodes(Layout layout, int width) noexcept nogil:
+    """Fill the columns' arrays by node, for cells of ``width`` bytes."""
+    cdef Columns columns = layout.columns
+    cdef Nodes tree = layout.tree
+    cdef Py_ssize_t node, byte, size, children, is_leaf
+    for node in range(tree.n):
+        size = tree.sizes[node]
+        children = width * (layout.run_columns[node - size + 1] + size - 2)
+        is_leaf = -<Py_ssize_t>(size == 1)  # a mask, as a branch would be mispredicted
+        children = (children & ~is_leaf) | (kNoSource & is_leaf)
+        columns.node_labels[node] = tree.labels[node]
         for byte in range(width):
-            out.lefts.sources[width * column + byte] = left + byte
-            out.children.sources[width * column + byte] = children + byte
-            out.runs[width * column + byte] = min(width * place, 255)
-        lane = column & (vector_bytes // width - 1)
-        out.labels[column - lane + ((lane & ((1 << word_shift) - 1)) << part_shift)
-                   + (lane >> word_shift)] = labels[node]
-
-
-cdef inline int32_t choose(int32_t all_ones, int32_t if_set, int32_t otherwise) noexcept nogil:
-    return otherwise ^ (all_ones & (if_set ^ otherwise))
+            columns.node_sizes[width * node + byte] = width * size
+            columns.node_children[width * node + byte] = children + byte
 
 
 @cython.final
@@ -239,19 +222,18 @@ cdef int32_t best_gain(
         columns.list_runs()
     if columns.cell_bytes != pair.cell_bytes:
         columns.make_room(pair.vector_bytes, pair.cell_bytes)
-        if pair.cell_bytes == 1:
-            lay_columns(columns, pair.vector_bytes, <uint8_t*>NULL)
+        if pair.cell_bytes == 1:  # as a constant, the width unrolls a loop
+            describe_nodes(columns, 1)
         else:
-            lay_columns(columns, pair.vector_bytes, <int16_t*>NULL)
+            describe_nodes(columns, 2)
     cdef size_t row_bytes = columns.columns.n_vectors * pair.vector_bytes, n = rows.tree.n
-    if pair.table.size() < (2 * n + 3) * row_bytes + 64:
-        pair.table.resize((2 * n + 3) * row_bytes + 64)
+    if pair.table.size() < (2 * n + 1) * row_bytes + 64:
+        pair.table.resize((2 * n + 1) * row_bytes + 64)
     cdef PairRows job
     job.columns = &columns.columns
     job.n, job.labels, job.sizes = rows.tree.n, rows.tree.labels, rows.tree.sizes
-    job.n_runs, job.run_starts, job.run_ends = rows.n_runs, rows.run_starts, rows.run_ends
-    job.spare = <char*>aligned(pair.table.data())
-    job.matched = job.spare + 2 * row_bytes
+    job.runs = Runs(rows.run_starts, rows.run_ends, rows.n_runs)
+    job.matched = <char*>aligned(pair.table.data())
     job.forests = job.matched + n * row_bytes
     if costs.uniform:
         job.equal_gain = <int32_t>(costs.remove[0] + costs.insert[0])
@@ -274,7 +256,7 @@ cdef void fill_gains(
     cell* matched, size_t row_bytes,
 ) noexcept nogil:
     """gain(v, w) for costs that vary by label: by node first, in the next row, then by column."""
-    cdef int32_t v, w, old, new
+    cdef int32_t v, w, run, old, new
     cdef cell* by_node
     for v in range(rows.tree.n):
         by_node = matched + row_bytes // sizeof(cell)
@@ -284,6 +266,8 @@ cdef void fill_gains(
             by_node[w] = <cell>max(
                 costs.remove[old] + costs.insert[new] - label_rename_cost(costs, old, new), 0.0
             )
-        for w in range(columns.n_columns):
-            matched[w] = by_node[columns.last_nodes[w]]
+        for run in range(columns.n_runs):
+            w = columns.run_starts[run]
+            memcpy(matched + columns.run_columns[w], by_node + w,
+                   (columns.run_ends[w] - w) * sizeof(cell))
         matched = by_node
