@@ -164,7 +164,7 @@ void compare_labels(const PairRows& job) {
   for (int32_t k = 0; k < n_vectors; ++k) {
     // The cells of one 32-bit word have their labels in different vectors.
     const int32_t* const in_order = job.columns->labels + k * Vector<Cell>::kLanes;
-    Words columns[kPerWord];
+    Words columns[kPerWord] = {};
     for (int word = 0; word < kVectorBytes / 4; ++word)
       for (int part = 0; part < kPerWord; ++part) columns[part][word] = in_order[word * kPerWord + part];
     Cells* out = reinterpret_cast<Cells*>(job.matched) + k;

@@ -1,7 +1,7 @@
 """Fuzzes the parsers with atheris. Only a ValueError may come out, and what parses must round-trip.
 
 Usage: pip install atheris && python -m tests.fuzz -max_total_time=600
-What it finds belongs in test_read.py, test_formats.py or test_ja_files.py.
+What it finds belongs in the reader's own tests, under tests/io or tests/ja.
 """
 
 import contextlib

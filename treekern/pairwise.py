@@ -12,7 +12,7 @@ from ._util.checks import TOLERANCE, check_number
 from ._util.docstrings import fill_docstring
 from ._util.gaps import check_aligned
 from .corpus import Corpus, require_collection
-from .edit.measure import as_distance, as_measure
+from .edit.measure import UNIT_COSTS, as_distance, as_measure
 from .engine.custom import CustomMeasure, MeasureLike
 from .engine.matrix import Options, Out, matrix
 from .engine.measure import EngineMeasure
@@ -76,7 +76,7 @@ def distance(
     >>> tk.distance("{a{b}{c}}", "{a{x}}", cutoff=1)
     inf
     """
-    measure, limit = as_distance(measure), math.inf
+    measure, limit = UNIT_COSTS if measure is None else as_distance(measure), math.inf
     if cutoff is not None and cutoff != math.inf:
         check_number("cutoff", cutoff)
         if measure.greater_is_closer:

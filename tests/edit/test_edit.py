@@ -11,7 +11,7 @@ from rapidfuzz.distance import Levenshtein
 from scipy.spatial.distance import squareform
 
 import treekern as tk
-from tests.generate import chain, corpora, items, random_tree, random_trees, star
+from tests.generate import chain, corpora, edited, items, random_tree, random_trees, star
 from tests.measures import ASYMMETRIC, MEASURES, SYMMETRIC
 from tests.oracles import edit_distance
 from treekern.edit import costs
@@ -71,6 +71,17 @@ def test_full_packs_and_merged_rows(name, simd, workers):
     measure = MEASURES[name]
     assert_allclose(tk.cdist(X, Y, measure, workers=workers), by_dp(X, Y, measure), rtol=1e-12)
     assert_allclose(tk.cdist(X, X, measure, workers=workers), by_dp(X, X, measure), rtol=1e-12)
+
+
+@pytest.mark.parametrize("labels", ["a", "ab"])
+def test_similar_forests_lose_what_they_share_and_keep_their_distance(labels):
+    rng = random.Random(0)
+    measure = tk.EditDistance(delete=2, insert=1, rename=2)
+    for _ in range(400):
+        a = random_tree(rng, rng.randint(1, 10), labels)
+        b = edited(rng, a, rng.randint(1, 3), labels)
+        for pair in [(a, b), (tk.Forest(a.children), tk.Forest(b.children))]:
+            assert tk.distance(*pair, measure) == edit_distance(*pair, measure), pair
 
 
 def test_a_rectangle_split_by_size():

@@ -94,3 +94,8 @@ def test_random_structures_agree_with_curly_brackets():
     curly = str.maketrans({"(": "{P", ")": "}", ".": "{U}"})
     wanted = tk.Corpus(["{R" + structure.translate(curly) + "}" for structure in structures])
     assert read("\n".join(structures)) == wanted
+
+
+def test_a_bare_string_with_other_marks_is_not_taken_for_penn():
+    with pytest.raises(ValueError, match="dot-bracket"):
+        tk.distance("((..--..))", "{a}")

@@ -30,7 +30,7 @@ def map_nodes(measure, a, b, bint textbook=False):
     cdef Batch batch = borrow_pair(a, b)
     cdef Costs costs
     if batch is not None:
-        costs = measure._scoring(batch)
+        costs = batch.scoring_for(measure)
         mapping.start(costs, nodes_of(batch, 0), nodes_of(batch, 1), textbook)
         mapping.solve()
         give_back(batch)

@@ -93,35 +93,35 @@ class EditDistance(EditMeasure):
     @property
     def symmetric(self) -> bool | None:  # type: ignore[override]
         """Whether both directions cost the same. None if a cost is a function: each call checks."""
-        return None if self._constant_costs is None else self.delete == self.insert
+        return None if self._fixed_scoring is None else self.delete == self.insert
 
     def _scoring(self, labels: Labels) -> Costs:
-        return self._constant_costs or Costs.by_label(
+        return self._fixed_scoring or Costs.by_label(
             labels, self.delete, self.insert, self.rename, self.normalize
         )
 
     @cached_property
-    def _constant_costs(self) -> Costs | None:
+    def _fixed_scoring(self) -> Costs | None:  # type: ignore[override]
         if callable(self.delete) or callable(self.insert) or callable(self.rename):
             return None
         return Costs.constant(self.delete, self.insert, self.rename, self.normalize)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_constant_costs"}
+        return {name: value for name, value in vars(self).items() if name != "_fixed_scoring"}
 
 
-_UNIT_COSTS = EditDistance()
+UNIT_COSTS = EditDistance()
 
 
 def as_measure(measure: MeasureLike | None) -> EngineMeasure:
     """What the engine runs for a ``measure=`` argument. The default is unit costs."""
-    return _UNIT_COSTS if measure is None else runnable(measure)
+    return UNIT_COSTS if measure is None else runnable(measure)
 
 
 def as_distance(measure: MeasureLike | None) -> EngineMeasure:
     """The same, where a kernel would be a mistake."""
     if measure is None or type(measure) is EditDistance:
-        return measure or _UNIT_COSTS
+        return measure or UNIT_COSTS
     if is_kernel(found := runnable(measure)):
         raise TypeError(f"expected a distance measure, not {measure!r}; a kernel goes to gram")
     return found

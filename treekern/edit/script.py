@@ -13,7 +13,7 @@ from .._util.public import public
 from ..draw.marks import Marked
 from ..tree import Forest, Tree
 from .mapping import NodeMapping, map_nodes
-from .measure import EditMeasure, as_distance
+from .measure import UNIT_COSTS, EditMeasure, as_distance
 
 _PICKLE_VERSION = 2
 
@@ -297,7 +297,7 @@ def edit_script(a: Any, b: Any, measure: EditMeasure | None = None) -> EditScrip
     rename 'a' (node 0 of A) to 'x'
     delete 'b' (node 1 of A)
     """
-    found = as_distance(measure)
+    found = UNIT_COSTS if measure is None else as_distance(measure)
     if not isinstance(found, EditMeasure):
         raise TypeError(f"a script needs the costs of an edit distance, which {measure!r} hides")
     return EditScript(a, b, found)

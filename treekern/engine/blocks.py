@@ -27,7 +27,7 @@ def block_side(*sides: Collection) -> int:
 
 @dataclass(frozen=True)
 class Layout:
-    """In a square or condensed layout, a block above the diagonal stands for its mirror too."""
+    """In a square or condensed layout, a block above the diagonal is its transpose too."""
 
     kind: Literal["rectangle", "square", "condensed", "paired"]
     n: int

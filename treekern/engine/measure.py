@@ -156,6 +156,8 @@ class Kernel(Measure):
 class EngineMeasure(Measure):
     """A measure that the engine can run: a built-in one, or a wrapper around a user's own."""
 
+    _fixed_scoring: Scoring | None = None  # what ``_scoring`` gives, if no label changes that
+
     def pair(self, a: Any, b: Any) -> float:
         value = score_pair(self, a, b, math.inf)
         return self._large_pair(a, b, math.inf, None) if value is None else value

@@ -40,14 +40,14 @@ def run(plan: Plan, sink: Sink, workers: int | None = None, progress: Progress =
         if small:
             loop.run(poll if progress else None)
         else:
-            _run_aside(loop, poll)
+            _run_in_background(loop, poll)
         poll()
     for worker in team:
         worker.finish()
     return loop.done
 
 
-def _run_aside(loop: TileLoop, poll: Callable[[], object]) -> None:
+def _run_in_background(loop: TileLoop, poll: Callable[[], object]) -> None:
     """Run the loop on a thread of its own, while this one stays in Python to take signals.
 
     OpenMP's team belongs to the thread that started it and ends with that thread. So a process

@@ -7,6 +7,7 @@ from cpython.tuple cimport PyTuple_GET_ITEM, PyTuple_GET_SIZE
 from libc.float cimport DBL_MAX
 from libc.math cimport INFINITY, NAN
 from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.string cimport memset
 
 from ..tree.items cimport Items, nodes_of
 from ..tree.node cimport Node
@@ -29,17 +30,18 @@ cdef extern from *:
     void prefetch "PREFETCH"(const void* start, size_t span)
 
 cdef enum:
+    NODE_BYTES = 80  # of a Tree, with the garbage collector's header
     HOLDS_GIL = 100  # nodes for which letting it go costs more than it gives
 
 cdef double MOST_NODE_PAIRS = 150_000  # of a matrix; past this, its lanes repay the planning
-cdef Py_ssize_t most_nodes = MOST_NODES
+cdef Py_ssize_t most_nodes = MOST_SMALL_NODES
 cdef Spares spares = Spares(Batch)
 
 
 def tune(Py_ssize_t nodes):
     """Set the size of a small job and return the old one, so that tests reach the planner."""
     global most_nodes
-    before, most_nodes = most_nodes, min(nodes, MOST_NODES)
+    before, most_nodes = most_nodes, min(nodes, MOST_SMALL_NODES)
     return before
 
 
@@ -54,28 +56,34 @@ cdef class Batch(Items):
         cdef size_t n_slots = 16
         while n_slots < 4 * <size_t>n_nodes:  # few collisions, which the CPU would mispredict
             n_slots *= 2
-        self.slots.assign(n_slots, -1)
+        memset(self.slots, -1, n_slots * sizeof(self.slots[0]))
         self.own_offsets.assign(1, 0)
-        self.vocabulary, self.n, self.offsets = [], 0, self.own_offsets.data()
+        self.n_labels, self.slot_mask = 0, n_slots - 1
+        self.n, self.offsets = 0, self.own_offsets.data()
         self.weights = NULL
         return 0
 
-    cdef int32_t intern(self, label, Py_hash_t code) except -1:
-        cdef list known = <list>self.vocabulary
-        cdef size_t mask = self.slots.size() - 1
-        cdef size_t slot = (<uint64_t>code * 0x9E3779B97F4A7C15ULL >> 40) & mask
+    cdef int32_t intern(self, PyObject* label, Py_hash_t code) except -1:
+        cdef size_t slot = (<uint64_t>code * 0x9E3779B97F4A7C15ULL >> 40) & self.slot_mask
         cdef int32_t number = self.slots[slot]
         while number >= 0:
-            if self.hashes[number] == code and (
-                known[number] is label or PyObject_RichCompareBool(known[number], label, Py_EQ)
-            ):
+            if self.known[number] == label or (self.hashes[number] == code and (
+                PyObject_RichCompareBool(<object>self.known[number], <object>label, Py_EQ)
+            )):
                 return number
-            slot = (slot + 1) & mask
+            slot = (slot + 1) & self.slot_mask
             number = self.slots[slot]
-        number = self.slots[slot] = <int32_t>len(known)
-        self.hashes[number] = code
-        known.append(label)
+        number = self.slots[slot] = self.n_labels
+        self.known[number], self.hashes[number], self.n_labels = label, code, number + 1
         return number
+
+    cdef Scoring scoring_for(self, measure):
+        """Call this once the items are in."""
+        scoring = measure._fixed_scoring
+        if scoring is None:
+            self.vocabulary = [<object>self.known[k] for k in range(self.n_labels)]
+            scoring = measure._scoring(self)
+        return scoring
 
     cdef int add_tree(self, item, Py_ssize_t size) except -1:
         """Visits the nodes in reverse postorder. Most of the time goes in waiting for memory."""
@@ -95,7 +103,9 @@ cdef class Batch(Items):
             node = self.pending[n_pending]
             children = <PyObject*>(<Node>node)._children
             prefetch(children, 24)
-            self.own_labels[at] = self.intern((<Node>node)._label, (<Node>node).label_hash)
+            self.own_labels[at] = self.intern(
+                <PyObject*>(<Node>node)._label, (<Node>node).label_hash
+            )
             self.own_sizes[at], self.own_weights[at] = <int32_t>(<Node>node)._size, NAN
             if (<Node>node)._weight is not None:
                 self.own_weights[at], self.weights = (<Node>node)._weight, self.own_weights
@@ -104,7 +114,7 @@ cdef class Batch(Items):
         cdef Py_ssize_t item, node, start = self.own_offsets.back()
         for node in range(items.offsets[items.n]):
             label = items.vocabulary[items.labels[node]]
-            self.own_labels[start + node] = self.intern(label, hash(label))
+            self.own_labels[start + node] = self.intern(<PyObject*>label, hash(label))
             self.own_sizes[start + node] = items.sizes[node]
             self.own_weights[start + node] = items.weights[node] if items.weights else NAN
         if items.weights:
@@ -119,8 +129,8 @@ cdef class Batch(Items):
         return 0
 
     cdef object labels_between(self, Py_ssize_t first, Py_ssize_t end):
-        cdef Py_ssize_t node, label, count = 0, n_labels = len(self.vocabulary)
-        cdef char[MOST_NODES] held
+        cdef Py_ssize_t node, label, count = 0, n_labels = self.n_labels
+        cdef char[MOST_SMALL_NODES] held
         for label in range(n_labels):
             held[label] = False
         for node in range(self.offsets[first], self.offsets[end]):
@@ -162,7 +172,14 @@ cdef class Batch(Items):
 
 
 cdef inline Py_ssize_t size_of(item) except -1:
-    return (<Node>item)._size if isinstance(item, Node) else min(item._size, MOST_NODES + 1)
+    return (<Node>item)._size if isinstance(item, Node) else min(item._size, MOST_SMALL_NODES + 1)
+
+
+cdef inline void prefetch_nodes(item, Py_ssize_t size) noexcept:
+    """The nodes of a tree that was built in one go lie just below its root, as a rule."""
+    cdef Py_ssize_t back
+    for back in range(0, min(size, 40) * NODE_BYTES, 128):
+        prefetch(<void*>(<size_t><void*>item - back - 64), 64)
 
 
 cdef Batch borrow_pair(a, b):
@@ -170,6 +187,8 @@ cdef Batch borrow_pair(a, b):
     cdef Py_ssize_t n = size_of(a), m = size_of(b)
     if n + m > most_nodes:
         return None
+    prefetch_nodes(a, n)
+    prefetch_nodes(b, m)
     cdef Batch batch = <Batch>spares.borrow()
     batch.start(n + m)
     batch.add_tree(a, n)
@@ -194,11 +213,12 @@ cdef inline double score(
 
 def score_pair(measure, a, b, double cutoff):
     """The measure's value for two of its items, or None if the pair is not small."""
-    cdef Batch batch = borrow_pair(a if isinstance(a, Node) else measure._item(a),
-                                   b if isinstance(b, Node) else measure._item(b))
+    a = a if isinstance(a, Node) else measure._item(a)
+    b = b if isinstance(b, Node) else measure._item(b)
+    cdef Batch batch = borrow_pair(a, b)
     if batch is None:
         return None
-    cdef Scoring scoring = measure._scoring(batch)
+    cdef Scoring scoring = batch.scoring_for(measure)
     if scoring is None:
         give_back(batch)
         return None
@@ -230,7 +250,7 @@ def score_all(measure, Items rows not None, Items columns not None, bint paired,
     batch.n_rows, batch.first_column, batch.paired = n, 0 if square else n, paired
     if not square:
         batch.add_items(columns)
-    cdef Scoring scoring = measure._scoring(batch)
+    cdef Scoring scoring = batch.scoring_for(measure)
     if scoring is None:
         give_back(batch)
         return None

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from ..corpus import Corpus
 from ..tree.builder import Builder
 from ..tree.flat import Flat
+from ..tree.lookalikes import is_only_rna
 from .dot_bracket_scanner import add_structure
 from .fit import Fit
 from .text import Text
@@ -27,8 +28,6 @@ _LINE = re.compile(
 _SUBOPT_RANGE = re.compile(r" \[[0-9]+\]$")
 _STRUCTURE = re.compile(r"[.(][.()\[\]{}<>&+]*")
 _BASES = re.compile(r"[ACGUTN&]{4}", re.IGNORECASE)
-# Also the marks of WUSS, of alignments, and the letters of pseudoknots.
-_ANY_MARKS = re.compile(r"[.(<:,_~-][-.()\[\]{}<>&+,:_~A-Za-z]{4,}")
 
 
 @dataclass
@@ -45,16 +44,9 @@ class _Record:
 def recognise(text: Text) -> Fit | bool:
     """Marks that the reader refuses are claimed too, or Penn or Newick would take them."""
     _, first = next(_lines(text.content[:_SAMPLE]), (0, None))
-    if first and first["structure"] and _is_only_rna(first["structure"]):
+    if first and first["structure"] and is_only_rna(first["structure"]):
         return Fit.CERTAIN
     return _starts_with_a_structure(text)
-
-
-def _is_only_rna(word: str) -> bool:
-    """Pairs and unpaired bases, where each capital has a small letter that closes it."""
-    if not (_ANY_MARKS.fullmatch(word) and "(" in word and (word.count(".") > 1 or "___" in word)):
-        return False
-    return sorted(filter(str.isupper, word)) == sorted(filter(str.isupper, word.swapcase()))
 
 
 def _starts_with_a_structure(text: Text) -> bool:

@@ -340,9 +340,9 @@ cdef class NearestWorker(QueryWorker):
             self.take_waiting(self.least_value(self.index.sizes[rank], edits))
         if not self.may_be_wanted(candidate, edits):
             return 0
-        self.solver.hasty = <double>self.query.n * self.index.sizes[rank] > LARGE_PAIR
+        self.solver.bound_only = <double>self.query.n * self.index.sizes[rank] > LARGE_PAIR
         candidate.value = self.measure(candidate)
-        self.solver.hasty = False
+        self.solver.bound_only = False
         if self.solver.proven:
             return self.offer(candidate)
         candidate.value *= self.shave

@@ -20,6 +20,8 @@ _JSON_VALUE = re.compile(
 
 _ENERGY = re.compile(r"[ \t]\( *[-+]?\d+(?:\.\d+)? *\)")
 _NO_STRUCTURE = re.compile(r"[^\s.()\[\]{}<>&+]|\S[ \t]+\S")
+# Also the marks of WUSS, of alignments, and the letters of pseudoknots.
+_ANY_MARKS = re.compile(r"[.(<:,_~-][-.()\[\]{}<>&+,:_~A-Za-z]{4,}")
 _FAILED_PARSE = re.compile(r"\(\(\)\)|\(\)")
 
 _QUOTED_OR_COMMENT = re.compile(r"(?<=[(,)])\s*(?:'[^']*')+(?=\s*(?:[,):\[]|\Z))|\[[^\[\]]*\]")
@@ -54,6 +56,8 @@ def lookalike(text: str) -> Lookalike | None:
     if not _NO_STRUCTURE.search(_ENERGY.sub("", text)):
         only_failed_parses = all(map(_FAILED_PARSE.fullmatch, text.split()))
         return None if only_failed_parses else Lookalike("dot-bracket")
+    if is_only_rna(text):
+        return Lookalike("dot-bracket")
     bare = _QUOTED_OR_COMMENT.sub(lambda part: "" if part[0][0] == "[" else "x", text)
     if not _shows_penn(bare):
         return Lookalike("newick") if _ONLY_NEWICK.search(bare) else None
@@ -62,6 +66,13 @@ def lookalike(text: str) -> Lookalike | None:
     if whole and _ONLY_NEWICK.search(first) and not _shows_penn(first):
         return Lookalike("newick", tied=True)  # the first tree says one thing, and a later another
     return None
+
+
+def is_only_rna(word: str) -> bool:
+    """Pairs and unpaired bases, where each capital has a small letter that closes it."""
+    if not (_ANY_MARKS.fullmatch(word) and "(" in word and (word.count(".") > 1 or "___" in word)):
+        return False
+    return sorted(filter(str.isupper, word)) == sorted(filter(str.isupper, word.swapcase()))
 
 
 def _shows_penn(text: str) -> bool:

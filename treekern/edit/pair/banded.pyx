@@ -123,7 +123,10 @@ cdef class Banded:
         self.forests = <double*>self.forest_memory.reserve(8.0 * (self.kept.size() + 1) * width)
 
         cdef int64_t r, x, y, low, high, other, left_x, left_y, above, left, row = 0
-        cdef double best, remove, mapped
+        cdef int64_t k = self.k
+        cdef const double* inserts = &self.b.costs[0]
+        cdef const int32_t* sizes = &self.b.sizes[0]
+        cdef double best, remove, mapped, other_way  # than by inserting
         cdef double* d = self.forests
         cdef const double* matched
         self.row_start[0] = 0
@@ -141,18 +144,17 @@ cdef class Banded:
             matched = self.matched + node * self.stride + self.shift
             best = INFINITY
             for y in range(low, high + 1):
+                other_way = d[above + y] + remove if above != NO_ROW and y < x + band else INFINITY
                 if y:
                     other = other_first + y - 1
-                    best += self.b.costs[other]
-                    left_y = y - self.b.sizes[other]
+                    best += inserts[other]
+                    left_y = y - sizes[other]
                     if left_x == 0 and left_y == 0:
                         mapped = rename_cost(self.a, self.b, self.costs, node, other)
-                        best = min(best, mapped + d[above + y - 1])
-                    elif llabs(left_x - left_y) <= band and llabs(node - other) <= self.k:
-                        best = min(best, d[left + left_y] + matched[other])
-                if above != NO_ROW and y < x + band:
-                    best = min(best, d[above + y] + remove)
-                d[row + y] = best
+                        other_way = min(other_way, mapped + d[above + y - 1])
+                    elif llabs(left_x - left_y) <= band and llabs(node - other) <= k:
+                        other_way = min(other_way, d[left + left_y] + matched[other])
+                d[row + y] = best = min(best, other_way)
         return 0
 
     cdef double at(self, int64_t x, int64_t y) noexcept nogil:
@@ -165,7 +167,8 @@ cdef class Banded:
 
         Ties go to keeping a node; with `textbook`, to deleting and then to inserting.
         """
-        cdef vector[Pair] pending = vector[Pair](1, Pair(self.a.n, self.b.n))
+        cdef vector[Pair]* pending = &self.pairs
+        pending.assign(1, Pair(self.a.n, self.b.n))
         cdef int64_t x, y, v, w, first, other_first, left_x, left_y
         cdef double mapped
         cdef bint deletes, inserts
@@ -204,11 +207,12 @@ cdef class Banded:
 
 
 cdef int find_depths(Side side, vector[int32_t]& depths) except -1 nogil:
-    cdef int32_t node, child
-    depths.assign(side.n + 1, 0)
+    """The node before another is its last child; or, before a leaf, its keyroot's left sibling."""
+    cdef int32_t node, keyroot
+    cdef bint is_inner
+    depths.resize(side.n + 1)
+    depths[side.n] = 0
     for node in range(side.n, 0, -1):
-        child = node - 1
-        while child >= side.firsts[node]:
-            depths[child] = depths[node] + 1
-            child -= side.sizes[child]
+        is_inner, keyroot = side.sizes[node] > 1, side.highest[side.firsts[node]]
+        depths[node - 1] = depths[keyroot + is_inner * (node - keyroot)] + is_inner
     return 0

@@ -37,7 +37,7 @@ cdef extern from "pair_rows.hpp" namespace "treekern" nogil:
 
 
 @cython.final
-cdef class Layout:
+cdef class TreeRuns:
     # One tree in one direction
     cdef Nodes tree
     cdef bint loaded
@@ -63,7 +63,7 @@ cdef struct Counts:
 
 @cython.final
 cdef class RowVectors:
-    cdef Layout a, b, mirrored_a, mirrored_b
+    cdef TreeRuns a, b, mirrored_a, mirrored_b
     cdef Counts a_counts, b_counts
     cdef vector[uint8_t] table
     cdef int vector_bytes, cell_bytes

@@ -64,7 +64,7 @@ cdef int compare_strings(
 
 
 @cython.final
-cdef class Layout:
+cdef class TreeRuns:
     cdef int start(self, Nodes tree, bint mirrored) except -1 nogil:
         cdef size_t n = tree.n + 1
         if self.memory.size() < 5 * n:
@@ -132,7 +132,7 @@ cdef inline char* take(char** free, size_t n_bytes) noexcept nogil:
     return free[0] - n_bytes
 
 
-cdef inline void describe_nodes(Layout layout, int width) noexcept nogil:
+cdef inline void describe_nodes(TreeRuns layout, int width) noexcept nogil:
     """Fill the columns' arrays by node, for cells of ``width`` bytes."""
     cdef Columns columns = layout.columns
     cdef Nodes tree = layout.tree
@@ -153,7 +153,8 @@ cdef class RowVectors:
     """Call ``plan``, and then ``distance`` if its estimate is the best."""
 
     def __cinit__(self):
-        self.a, self.b, self.mirrored_a, self.mirrored_b = Layout(), Layout(), Layout(), Layout()
+        self.a, self.b = TreeRuns(), TreeRuns()
+        self.mirrored_a, self.mirrored_b = TreeRuns(), TreeRuns()
 
     cdef double plan(
         self, Nodes a, Nodes b, const CostModel* costs, int vector_bytes, bint same_a
@@ -214,7 +215,7 @@ cdef inline int64_t estimate(
 
 
 cdef int32_t best_gain(
-    RowVectors pair, Layout rows, Layout columns, const CostModel* costs
+    RowVectors pair, TreeRuns rows, TreeRuns columns, const CostModel* costs
 ) except -1 nogil:
     if not rows.n_runs:
         rows.list_runs()
@@ -252,7 +253,7 @@ cdef int32_t best_gain(
 
 
 cdef void fill_gains(
-    Layout rows, Layout columns, bint swapped, const CostModel* costs,
+    TreeRuns rows, TreeRuns columns, bint swapped, const CostModel* costs,
     cell* matched, size_t row_bytes,
 ) noexcept nogil:
     """gain(v, w) for costs that vary by label: by node first, in the next row, then by column."""

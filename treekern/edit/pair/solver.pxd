@@ -19,7 +19,7 @@ cdef class PairSolver(PairScorer):
     cdef bint per_pair
     cdef int vector_bytes              # the CPU's widest; 0 keeps to the Cython loops
     cdef bint textbook                 # break ties as plain Zhang-Shasha does
-    cdef bint hasty                    # settle for a lower bound where only the full table would do
+    cdef bint bound_only               # settle for a lower bound where only the full table would do
 
     # For the owner
     cdef bint proven                   # the latest value is more than a lower bound

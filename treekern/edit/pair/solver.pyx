@@ -15,6 +15,7 @@ from .rows cimport RowVectors
 from ..shapes cimport count_subforests
 from .side cimport Side, rename_cost
 from .strategy cimport Strategy, cell_bytes_for
+from .trim cimport trim
 
 import numpy as np
 
@@ -26,18 +27,18 @@ cdef double UNTRIED = -1
 cdef double SLACK = 1 + 1e-12
 # Estimated cells of a band, as a share of the full DP's, that are worth risking. A cell of a band
 # is slower, but most are pruned.
-cdef double GAMBLE = 0.05
+cdef double BAND_SHARE = 0.05
 cdef double LAST_RESORT = 1e10  # the same, where the full table would not fit
 cdef double BOUNDS_TIME = 100   # nanoseconds a node: a quicker DP is not worth trying to avoid
 cdef bint ROW_VECTORS = True
 cdef double MOST_KEPT = 1e6     # pairs of nodes whose tables a spare solver may hold on to
 
 
-def tune(double small, double gamble, bint row_vectors):
+def tune(double small, double band_share, bint row_vectors):
     """Set the thresholds and return the old ones, so that tests reach every algorithm."""
-    global SMALL, GAMBLE, ROW_VECTORS
-    before = SMALL, GAMBLE, ROW_VECTORS
-    SMALL, GAMBLE, ROW_VECTORS = min(small, MOST_SMALL), gamble, row_vectors
+    global SMALL, BAND_SHARE, ROW_VECTORS
+    before = SMALL, BAND_SHARE, ROW_VECTORS
+    SMALL, BAND_SHARE, ROW_VECTORS = min(small, MOST_SMALL), band_share, row_vectors
     return before
 
 
@@ -53,7 +54,7 @@ cdef class PairSolver(PairScorer):
 
     cdef void reset(self) noexcept nogil:
         PairScorer.reset(self)
-        self.textbook = self.hasty = self.per_pair = False
+        self.textbook = self.bound_only = self.per_pair = False
         self.pin(False)
 
     def is_stopped(self):
@@ -103,6 +104,8 @@ cdef class PairSolver(PairScorer):
         """The distance; or, if that is above the cutoff, any value that is."""
         cdef const CostModel* costs = &self.costs
         cdef double time = INFINITY, found
+        if costs.uniform and not self.pinned:  # a pinned tree is laid out whole
+            trim(&a, &b)
         if costs.integral and self.vector_bytes and a.n and b.n and ROW_VECTORS:
             time = self.vectors.plan(a, b, costs, self.vector_bytes, self.pinned)
         if time > BOUNDS_TIME * (a.n + b.n):
@@ -117,7 +120,7 @@ cdef class PairSolver(PairScorer):
             found = self.try_bands(cutoff)
             if found != UNTRIED:
                 return found
-            if self.hasty:
+            if self.bound_only:
                 self.proven = False
                 return self.lower
         if time < INFINITY:
@@ -140,9 +143,9 @@ cdef class PairSolver(PairScorer):
         cdef double enough = min(n + m, floor(cutoff * SLACK / cheapest)) if cheapest else n + m
         if fabs(n - m) > enough:
             return DBL_MAX
-        cdef bint cut_off = cutoff != INFINITY and not self.hasty
+        cdef bint cut_off = cutoff != INFINITY and not self.bound_only
         # These two bounds take a while, which only a wide band or none makes worth it.
-        if n * m > 1e6 and (cut_off or self.hasty) and enough > 20 and self.costs.least_rename:
+        if n * m > 1e6 and (cut_off or self.bound_only) and enough > 20 and self.costs.least_rename:
             self.lower = unshared_labels(self.a, self.b, self.costs.least_rename)
             cheap = self.a.below[self.a.n] / n / 10
             if self.lower <= cutoff and cheapest <= cheap and not self.costs.uniform:
@@ -156,7 +159,7 @@ cdef class PairSolver(PairScorer):
         cdef double widest = self.widest_band(enough, cut_off)
 
         cdef double any_edit = min(cheapest, self.costs.least_rename), most = widest + 1
-        if self.hasty:  # the bound may be all that this pair is ever asked for
+        if self.bound_only:  # the bound may be all that this pair is ever asked for
             most = max(most, min(sqrt(self.cells) / 8, cutoff / any_edit + 1))
         self.lower = max(self.lower, fabs(n - m) * cheapest)
         if any_edit > 0 and fabs(n - m) < most:
@@ -186,7 +189,7 @@ cdef class PairSolver(PairScorer):
         """The widest that is worth trying. A band of ``enough`` settles the pair for certain."""
         cdef double n = self.a.n, m = self.b.n, widest = 0, k = 1
         cdef double budget = min(self.cells, max(n, m) * min(n, m) * min(n, m))
-        budget *= 0.5 if cut_off else GAMBLE
+        budget *= 0.5 if cut_off else BAND_SHARE
         if n * m > 1e7:
             with gil:
                 self.memory = memory_limit()
