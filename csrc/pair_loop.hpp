@@ -1,59 +1,14 @@
-// The inner loops of pair_rows.hpp for one pair of trees. The includer provides the intrinsics.
+// The inner loops of pair_rows.hpp for one pair of trees.
 #pragma once
 
 #include <cstring>
 #include <initializer_list>
 
 #include "pair_rows.hpp"
-#include "vector.hpp"
+#include "shuffle.hpp"
 
 namespace treekern {
 namespace {
-
-using Bytes = Vector<uint8_t>::Cells;
-
-using Shorts = Vector<int16_t>::Cells;
-
-// shuffle() works on each window by itself, and gives 0 for an index of 0xFF. narrow() saturates.
-// first_set() is the place of the first byte that is 0xFF, or -1.
-#if TREEKERN_VECTOR_BYTES == 32
-TREEKERN_INLINE Bytes window_at(const char* bytes) {
-  return (Bytes)_mm256_broadcastsi128_si256(_mm_load_si128(reinterpret_cast<const __m128i*>(bytes)));
-}
-TREEKERN_INLINE Bytes shuffle(Bytes x, Bytes mask) {
-  return (Bytes)_mm256_shuffle_epi8((__m256i)x, (__m256i)mask);
-}
-TREEKERN_INLINE Bytes first_window(Bytes x) {
-  return (Bytes)_mm256_inserti128_si256((__m256i)x, _mm256_castsi256_si128((__m256i)x), 1);
-}
-TREEKERN_INLINE Bytes last_window(Bytes x) { return (Bytes)_mm256_permute2x128_si256((__m256i)x, (__m256i)x, 0x11); }
-TREEKERN_INLINE Bytes windows_before(Bytes before, Bytes x) {
-  return (Bytes)_mm256_permute2x128_si256((__m256i)before, (__m256i)x, 0x21);
-}
-TREEKERN_INLINE Bytes narrow(Shorts a, Shorts b) {
-  return (Bytes)_mm256_permute4x64_epi64(_mm256_packs_epi16((__m256i)a, (__m256i)b), 0xD8);
-}
-TREEKERN_INLINE int first_set(Bytes x) { return __builtin_ffs(_mm256_movemask_epi8((__m256i)x)) - 1; }
-#else
-TREEKERN_INLINE Bytes window_at(const char* bytes) { return *reinterpret_cast<const Bytes*>(bytes); }
-TREEKERN_INLINE Bytes first_window(Bytes x) { return x; }
-TREEKERN_INLINE Bytes last_window(Bytes x) { return x; }
-TREEKERN_INLINE Bytes windows_before(Bytes before, Bytes) { return before; }
-#if defined(__aarch64__)
-TREEKERN_INLINE Bytes shuffle(Bytes x, Bytes mask) { return (Bytes)vqtbl1q_u8((uint8x16_t)x, (uint8x16_t)mask); }
-TREEKERN_INLINE Bytes narrow(Shorts a, Shorts b) {
-  return (Bytes)vcombine_s8(vqmovn_s16((int16x8_t)a), vqmovn_s16((int16x8_t)b));
-}
-TREEKERN_INLINE int first_set(Bytes x) {
-  const uint64_t nibbles = vget_lane_u64((uint64x1_t)vshrn_n_u16((uint16x8_t)x, 4), 0);
-  return (__builtin_ffsll(nibbles) - 1) >> 2;
-}
-#else
-TREEKERN_INLINE Bytes shuffle(Bytes x, Bytes mask) { return (Bytes)_mm_shuffle_epi8((__m128i)x, (__m128i)mask); }
-TREEKERN_INLINE Bytes narrow(Shorts a, Shorts b) { return (Bytes)_mm_packs_epi16((__m128i)a, (__m128i)b); }
-TREEKERN_INLINE int first_set(Bytes x) { return __builtin_ffs(_mm_movemask_epi8((__m128i)x)) - 1; }
-#endif
-#endif
 
 // A run's columns are consecutive nodes, so each run is a few copies. What they write past its end
 // is overwritten by the next run.
@@ -161,13 +116,25 @@ void compare_labels(const PairRows& job) {
   const Cells unequal = Vector<Cell>::all(Cell(job.unequal_gain));
   const uint32_t extra = job.equal_gain - job.unequal_gain;
   const int32_t n = job.n, n_vectors = job.columns->n_vectors, *const labels = job.labels;
+  constexpr uint32_t kMost = sizeof(Cell) == 1 ? UINT8_MAX : INT16_MAX;
+  uint32_t bits = 0;
+  for (int32_t v = 0; v < n; ++v) bits |= uint32_t(labels[v]) + 1;
+  const bool labels_fit = bits <= kMost;  // so no row has kMost, which stands for all above
   for (int32_t k = 0; k < n_vectors; ++k) {
-    // The cells of one 32-bit word have their labels in different vectors.
     const int32_t* const in_order = job.columns->labels + k * Vector<Cell>::kLanes;
-    Words columns[kPerWord] = {};
+    Cells* out = reinterpret_cast<Cells*>(job.matched) + k;
+    if (labels_fit) {
+      Cells columns;
+      for (int lane = 0; lane < Vector<Cell>::kLanes; ++lane)
+        columns[lane] = Cell(uint32_t(in_order[lane]) < kMost ? in_order[lane] : kMost);
+      for (int32_t v = 0; v < n; ++v, out += n_vectors)
+        *out = unequal + ((Cells)(columns == Cell(labels[v])) & Cell(extra));
+      continue;
+    }
+    // The cells of one 32-bit word have their labels in different vectors.
+    Words columns[4] = {};
     for (int word = 0; word < kVectorBytes / 4; ++word)
       for (int part = 0; part < kPerWord; ++part) columns[part][word] = in_order[word * kPerWord + part];
-    Cells* out = reinterpret_cast<Cells*>(job.matched) + k;
     for (int32_t v = 0; v < n; ++v, out += n_vectors) {
       Words extras{};
       for (int part = 0; part < kPerWord; ++part)

@@ -71,21 +71,25 @@ struct PairRows {
 // The edit distance between a string and each of kStringLanes others, for two traversals at once.
 constexpr int kStringLanes = 32;
 constexpr int kMostEdits = 254;
+constexpr int kStringRows = 8;  // positions of the query that go together, one a bit
 
 struct StringRows {
-  const uint8_t* query;    // [position][traversal]
+  // [position / kStringRows][traversal][low or high half of a letter][16]: the positions whose
+  // letter has that half
+  const uint8_t* query;
   const uint8_t* letters;  // [position][traversal][lane]
   const int32_t* lengths;  // per lane, ascending
-  int32_t n, n_lanes;
-  int32_t most;    // below kMostEdits: a greater distance comes out as most + 1
-  char* column;    // scratch: 2 * kStringLanes * (n + 1) bytes, aligned
-  uint8_t* edits;  // per lane: the greater of the two distances
+  int32_t n, n_lanes;      // no length is over 10,000
+  int32_t most;            // below kMostEdits: a greater distance comes out as most + 1
+  char* steps;             // scratch: 4 * kStringLanes bytes for each letter of the longest, aligned
+  uint8_t* edits;          // for all kStringLanes: the greater of the two distances
 };
 
 // `cell_bytes` is 1 or 2. A gain must fit uint8_t or int16_t.
 void pair_rows_128(const PairRows& job, int cell_bytes);
 void pair_rows_avx2(const PairRows& job, int cell_bytes);
-void string_rows_baseline(const StringRows& job);
+void string_rows_scalar(const StringRows& job);
+void string_rows_128(const StringRows& job);
 void string_rows_avx2(const StringRows& job);
 
 // The bytes in a vector of pair_rows() on a CPU whose widest has `vector_bytes`; 0 for none.
@@ -113,7 +117,10 @@ inline void string_rows(const StringRows& job, [[maybe_unused]] int vector_bytes
 #if defined(__GNUC__) && defined(__x86_64__)
   if (vector_bytes >= 32) return string_rows_avx2(job);
 #endif
-  string_rows_baseline(job);
+#if defined(__GNUC__) && (defined(__x86_64__) || defined(__aarch64__))
+  if (pair_vector_bytes(vector_bytes)) return string_rows_128(job);
+#endif
+  string_rows_scalar(job);
 }
 
 }  // namespace treekern

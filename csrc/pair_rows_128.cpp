@@ -2,13 +2,11 @@
 #include <cstring>  // before the target changes
 #include <initializer_list>
 
+#include "pair_rows.hpp"
 #include "program.hpp"
 
 #define TREEKERN_VECTOR_BYTES 16
 constexpr int kVectorBytes = TREEKERN_VECTOR_BYTES;
-#include "string_loop.hpp"
-
-void treekern::string_rows_baseline(const StringRows& job) { compare_strings(job); }
 
 #if defined(__GNUC__) && (defined(__x86_64__) || defined(__aarch64__))
 #if defined(__aarch64__)
@@ -23,10 +21,12 @@ void treekern::string_rows_baseline(const StringRows& job) { compare_strings(job
 #endif
 
 #include "pair_loop.hpp"
+#include "string_loop.hpp"
 
 #if defined(__clang__) && !defined(__aarch64__)
 #pragma clang attribute pop
 #endif
 
 void treekern::pair_rows_128(const PairRows& job, int cell_bytes) { pair_any(job, cell_bytes); }
+void treekern::string_rows_128(const StringRows& job) { compare_strings(job); }
 #endif

@@ -1,73 +1,103 @@
 // The inner loop of pair_rows.hpp for strings: Levenshtein's table, with one string a lane.
-// Cells hold the distance plus 1, so that the step back for equal letters cannot wrap around.
+//
+// This is Myers' bit-vector algorithm (1999). Neighbouring cells differ by -1, 0 or 1, so a byte
+// holds the steps down eight rows of a column: one byte for the rises, and one for the falls.
 #pragma once
+
+#include <cstring>
 
 #include "pair_rows.hpp"
 
 namespace treekern {
 namespace {
 
-#if defined(__GNUC__)
-typedef uint8_t Letters __attribute__((vector_size(kVectorBytes), may_alias));
-inline uint8_t lane_of(Letters x, int lane) { return x[lane]; }
-inline Letters less_if_equal(Letters x, Letters a, Letters b) { return x + (Letters)(a == b); }
+#if TREEKERN_VECTOR_BYTES > 1
+using Letters = Bytes;
+inline Letters look_up(const uint8_t* table, Letters places) {
+  return shuffle(window_at(reinterpret_cast<const char*>(table)), places);
+}
 #else
-typedef uint8_t Letters;
-inline uint8_t lane_of(Letters x, int) { return x; }
-inline Letters less_if_equal(Letters x, Letters a, Letters b) { return x - (a == b); }
+using Letters = uint8_t;
+inline Letters look_up(const uint8_t* table, Letters place) { return table[place]; }
 #endif
+constexpr int kWidth = sizeof(Letters);
 
-inline Letters lesser(Letters a, Letters b) { return a < b ? a : b; }
-inline Letters greater(Letters a, Letters b) { return a > b ? a : b; }
-inline Letters letters_of(int value) { return Letters{} + uint8_t(value); }
+struct Steps {
+  Letters rises, falls;
+};
 
-// Only the band |i - j| <= most is filled; the cells around it count as `far`.
-void compare_lanes(const StringRows& given, int lane, int end) {
-  constexpr int kWidth = sizeof(Letters), kParts = kStringLanes / kWidth;
-  const StringRows job = given;
-  const int32_t n = job.n, most = job.most;
-  const int first_lane = lane, limit = most + 1;
-  const Letters cap = letters_of(limit), far = letters_of(limit + 1), one = letters_of(1);
-  Letters* const column = reinterpret_cast<Letters*>(job.column);  // [i][traversal]
-  const Letters* letters = reinterpret_cast<const Letters*>(job.letters + lane);
-  for (int32_t i = 0; i <= n && i <= most; ++i) column[2 * i] = column[2 * i + 1] = letters_of(i + 1);
+// Takes eight rows one column on. `across` is the step in the row above them, as 0 or 1, and
+// becomes that in their `last` row.
+inline void advance(Steps& down, Steps& across, Letters equal, uint8_t last) {
+  const Letters one = Letters{} + uint8_t{1};
+  const Letters level_down = equal | down.falls;
+  equal |= across.falls;
+  const Letters level = (((equal & down.rises) + down.rises) ^ down.rises) | equal;
+  const Letters rises = down.falls | ~(level | down.rises), falls = down.rises & level;
+  const Letters rises_above = (rises + rises) | across.rises, falls_above = (falls + falls) | across.falls;
+  down = {Letters(falls_above | ~(level_down | rises_above)), Letters(rises_above & level_down)};
+  const Letters rise = rises & last, fall = falls & last;
+  across = {rise < one ? rise : one, fall < one ? fall : one};
+}
 
-  for (int32_t j = 0; lane < end; ++j, letters += 2 * kParts) {
-    // The column is that of the first j letters.
-    const Letters whole = n - j > most || j - n > most ? far : greater(column[2 * n], column[2 * n + 1]);
-    for (; lane < end && job.lengths[lane] == j; ++lane) job.edits[lane] = lane_of(whole, lane - first_lane) - 1;
-    const int32_t low = j > most ? j - most : 0, high = n < j + limit ? n : j + limit;
-    if (lane == end || low > n) break;
-    if (j % 16 == 15) {  // no distance is less than the least of a column
-      Letters least = far;
-      for (int32_t i = low; i < high + (high < j + limit); ++i) least = lesser(least, column[2 * i]);
-      bool hopeless = true;
-      for (int k = 0; k < kWidth; ++k) hopeless &= lane_of(least, k) > limit;
-      if (hopeless) break;
-    }
+// Each lane's cell in the given row, on the diagonal that ends in its last cell. Values never fall
+// along a diagonal. Returns the least of them.
+inline int read_diagonal(const StringRows& job, const int16_t* lengths, int row, int n_columns, uint8_t* edits) {
+  const uint8_t* steps = reinterpret_cast<const uint8_t*>(job.steps);
+  int16_t ends[kWidth], sums[2][kWidth] = {}, least = INT16_MAX;
+  for (int lane = 0; lane < kWidth; ++lane) ends[lane] = int16_t(lengths[lane] - (job.n - row));
+  for (int16_t j = 0; j < n_columns; ++j) {
+    for (int k = 0; k < 2; ++k, steps += sizeof(Steps))
+      for (int lane = 0; lane < kWidth; ++lane)
+        sums[k][lane] += int8_t(steps[lane] - steps[kWidth + lane]) & -int16_t(j < ends[lane]);
+  }
+  for (int lane = 0; lane < kWidth; ++lane) {
+    const int16_t unfilled = int16_t(ends[lane] - n_columns), limit = int16_t(job.most + 1);
+    const int16_t sum = sums[0][lane] > sums[1][lane] ? sums[0][lane] : sums[1][lane];
+    const int16_t cell = int16_t(row + sum + (unfilled > 0 ? unfilled : 0));
+    edits[lane] = uint8_t(cell < limit ? cell : limit);
+    least = cell < least ? cell : least;
+  }
+  return least;
+}
 
-    if (high == j + limit) column[2 * high] = column[2 * high + 1] = far;
-    const Letters own[2] = {letters[0], letters[kParts]};
-    Letters diagonal[2] = {column[2 * low], column[2 * low + 1]};
-    const Letters top = j < most ? letters_of(j + 2) : far;
-    Letters above[2] = {top, top};
-    column[2 * low] = column[2 * low + 1] = top;
-    for (int32_t i = low + 1; i <= high; ++i) {
+// Only the diagonals that a path of at most `most` edits can reach are filled. Every step outside
+// them counts as a rise, which leaves such a path's cost exact and lowers no other.
+void compare_lanes(const StringRows& given, int first) {
+  const StringRows job = given;  // a local copy, which the stores to bytes cannot alias
+  int16_t lengths[kWidth];
+  for (int lane = 0; lane < kWidth; ++lane)
+    lengths[lane] = int16_t(job.lengths[first + lane < job.n_lanes ? first + lane : job.n_lanes - 1]);
+  const int longest = lengths[kWidth - 1];
+  const int behind = (job.most + job.n - lengths[0]) / 2, ahead = (job.most + longest - job.n) / 2;
+  const Letters* const letters = reinterpret_cast<const Letters*>(job.letters + first);
+  Steps* const across = reinterpret_cast<Steps*>(job.steps);  // [column][traversal], in the latest row
+  const Steps rise = {Letters(Letters{} + uint8_t{1}), Letters{}};
+
+  int n_columns = 0;
+  for (int row = 0; row < job.n; row += kStringRows) {
+    const bool worth_a_look = row > job.most && (row & (row - 1)) == 0;
+    if (worth_a_look && read_diagonal(job, lengths, row, n_columns, job.edits + first) > job.most) return;
+    const int height = job.n - row < kStringRows ? job.n - row : kStringRows;
+    for (; n_columns < longest && n_columns < row + height + ahead; ++n_columns)
+      across[2 * n_columns] = across[2 * n_columns + 1] = rise;
+
+    alignas(16) uint8_t tables[2][2][16];
+    std::memcpy(tables, job.query + row / kStringRows * sizeof(tables), sizeof(tables));
+    Steps down[2] = {{Letters(~Letters{}), Letters{}}, {Letters(~Letters{}), Letters{}}};
+    for (int j = row > behind ? row - behind : 0; j < n_columns; ++j) {
       for (int k = 0; k < 2; ++k) {
-        const Letters left = column[2 * i + k];
-        const Letters renamed = less_if_equal(diagonal[k], own[k], letters_of(job.query[2 * i - 2 + k]));
-        column[2 * i + k] = above[k] = lesser(lesser(lesser(renamed, left), cap), above[k]) + one;
-        diagonal[k] = left;
+        const Letters own = letters[(2 * j + k) * (kStringLanes / kWidth)];
+        const Letters equal = look_up(tables[k][0], own & 15) & look_up(tables[k][1], own >> 4);
+        advance(down[k], across[2 * j + k], equal, uint8_t(1 << (height - 1)));
       }
     }
   }
-  for (; lane < end; ++lane) job.edits[lane] = uint8_t(limit);
+  read_diagonal(job, lengths, job.n, n_columns, job.edits + first);
 }
 
 void compare_strings(const StringRows& job) {
-  constexpr int kWidth = sizeof(Letters);
-  for (int lane = 0; lane < job.n_lanes; lane += kWidth)
-    compare_lanes(job, lane, lane + kWidth < job.n_lanes ? lane + kWidth : job.n_lanes);
+  for (int lane = 0; lane < job.n_lanes; lane += kWidth) compare_lanes(job, lane);
 }
 
 }  // namespace

@@ -175,17 +175,18 @@ int levenshtein(const uint8_t* a, int a_step, int n, const uint8_t* b, int b_ste
 bool check_string_rows(std::mt19937& random) {
   constexpr int kLongest = 50, kStep = 2 * kStringLanes;
   Tally tally;
-  for (int round = 0; round < 100; ++round) {
+  for (int round = 0; round < 1000; ++round) {
     const int n = random() % kLongest, n_lanes = 1 + random() % kStringLanes;
     const int most = round % 10 ? random() % 30 : kMostEdits - 1;
     std::vector<uint8_t> query(2 * kLongest);
     for (uint8_t& letter : query) letter = 254 + random() % 4;
     // Most letters are the query's, so that distances fall on both sides of `most`.
-    Aligned letters(kLongest * kStep), column(kStep * (n + 1));
+    Aligned letters(kLongest * kStep), steps(2 * kStep * kLongest);
     for (int at = 0; at < kLongest * kStep; ++at)
       letters.as<uint8_t>()[at] = random() % 4 ? query[at / kStringLanes] : random();
     std::vector<int32_t> lengths(n_lanes);
-    for (int32_t& length : lengths) length = random() % kLongest;
+    const int spread = 1 + random() % kLongest, shortest = random() % (kLongest + 1 - spread);
+    for (int32_t& length : lengths) length = shortest + random() % spread;
     std::sort(lengths.begin(), lengths.end());
 
     std::vector<uint8_t> wanted;
@@ -196,11 +197,18 @@ bool check_string_rows(std::mt19937& random) {
       };
       wanted.push_back(std::min(std::max(edits(0), edits(1)), most + 1));
     }
-    for (const int vector_bytes : {16, 32}) {
-      if (!has_vectors(vector_bytes)) continue;
-      std::vector<uint8_t> found(n_lanes);
-      string_rows({query.data(), letters.as<uint8_t>(), lengths.data(), n, n_lanes, most,
-                   column.as<char>(), found.data()}, vector_bytes);
+    std::vector<uint8_t> tables(64 * (n / kStringRows + 1));
+    for (int at = 0; at < 2 * n; ++at) {
+      uint8_t* table = &tables[64 * (at / 2 / kStringRows) + 32 * (at % 2)];
+      table[query[at] & 15] |= 1 << at / 2 % kStringRows;
+      table[16 + (query[at] >> 4)] |= 1 << at / 2 % kStringRows;
+    }
+    for (const int vector_bytes : {0, 16, 32}) {
+      if (vector_bytes && !has_vectors(vector_bytes)) continue;
+      std::vector<uint8_t> found(kStringLanes);
+      string_rows({tables.data(), letters.as<uint8_t>(), lengths.data(), n, n_lanes, most,
+                   steps.as<char>(), found.data()}, vector_bytes);
+      found.resize(n_lanes);
       tally.add(found == wanted);
     }
   }

@@ -29,7 +29,7 @@ import numpy as np
 
 cdef double SLACK = 1 + 1e-9   # bounds give way to rounding
 cdef double LARGE_PAIR = 2e6   # pairs of nodes, past which a pair waits until it is needed
-cdef double STRING_TIME = 1.5  # estimated nanoseconds for a cell of a pack's two string tables
+cdef double STRING_TIME = 0.7  # estimated nanoseconds for a cell of a pack's two string tables
 cdef double[::1] NO_VALUES = np.empty(0)
 
 
@@ -155,17 +155,16 @@ cdef class QueryWorker(Worker):
         cdef const int32_t* sizes = &self.index.sizes[first]
         if self.any_edit > 0 and n <= MOST_LANE_NODES and first < self.index.n_spelled:
             if self.letters.empty():
-                self.letters.resize(2 * n + 1)
-                self.table.resize(max(self.table.size(), <size_t>2 * PACK * (n + 2)))
-                self.index.spell(self.query, self.letters.data(), 1, self.scratch)
+                self.index.spell_query(self.query, self.letters, self.scratch)
             n_spelled = min(<Py_ssize_t>PACK, self.index.n_spelled - first)
+            self.table.resize(max(self.table.size(), <size_t>4 * PACK * (sizes[n_spelled - 1] + 1)))
             most = self.most_edits(sizes[n_spelled - 1], MOST_EDITS - 1)
             compare_strings(
                 self.letters.data(), n, self.index.letters + 2 * PACK * self.index.starts[pack],
                 sizes, n_spelled, most, <char*>aligned(self.table.data()), edits,
                 self.solver.vector_bytes,
             )
-            self.solver.spent += 50 + STRING_TIME * sizes[0] * min(n, 2 * most + 1)
+            self.solver.spent += 50 + STRING_TIME * sizes[0] * min(n, most + 8)
         for lane in range(n_spelled, min(<Py_ssize_t>PACK, self.index.sizes.shape[0] - first)):
             edits[lane] = min(c_abs(n - sizes[lane]), MOST_EDITS)
         return 0
@@ -213,7 +212,7 @@ cdef class WithinWorker(QueryWorker):
             return 0
         cdef int32_t n = self.query.n, largest = self.index.sizes[end - 1]
         cdef int32_t most = self.most_edits(largest, n + largest)
-        cdef double scanning = STRING_TIME * n * min(n, 2 * most + 1) + 150
+        cdef double scanning = STRING_TIME * n * min(n, most + 8) + 150
         if n > MOST_LANE_NODES:  # each pair would go to the solver
             scanning = 20.0 * PACK * n
         if self.segments is not None and self.segments.find(
@@ -268,7 +267,7 @@ cdef class NearestWorker(QueryWorker):
         self.resume_at = resume_at
         self.values, self.indices, self.exclude_self = values, indices, exclude_self
         self.k = self.values.shape[1]
-        self.edits = np.empty(self.index.sizes.shape[0], np.uint8)
+        self.edits = np.empty(self.index.sizes.shape[0] + PACK, np.uint8)
 
     cdef int search(self) except -1 nogil:
         cdef Py_ssize_t n_items = self.index.sizes.shape[0], rank

@@ -7,6 +7,7 @@ from ..tree.items cimport Items, Nodes
 
 cdef extern from "pair_rows.hpp" namespace "treekern" nogil:
     const int PACK "treekern::kStringLanes"
+    const int ROWS "treekern::kStringRows"
     const int MOST_EDITS "treekern::kMostEdits"
 
 
@@ -23,4 +24,7 @@ cdef class Traversals:
 
     cdef int spell(
         self, Nodes tree, uint8_t* out, Py_ssize_t step, vector[int32_t]& scratch
+    ) except -1 nogil
+    cdef int spell_query(
+        self, Nodes tree, vector[uint8_t]& tables, vector[int32_t]& scratch
     ) except -1 nogil

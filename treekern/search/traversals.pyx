@@ -65,3 +65,20 @@ cdef class Traversals:
             letter = self.letter_of[label] if label < self.letter_of.shape[0] else UNSEEN
             out[step * 2 * node] = out[step * (2 * places[node] + 1)] = letter
         return 0
+
+    cdef int spell_query(
+        self, Nodes tree, vector[uint8_t]& tables, vector[int32_t]& scratch
+    ) except -1 nogil:
+        """Fill the tables of ``StringRows.query``. The letters themselves are left after them."""
+        cdef size_t position, traversal, size = 64 * (tree.n // ROWS + 1)
+        cdef uint8_t letter
+        cdef uint8_t* table
+        tables.assign(size + 2 * tree.n, 0)
+        self.spell(tree, tables.data() + size, 1, scratch)
+        for position in range(<size_t>tree.n):
+            for traversal in range(2):
+                letter = tables[size + 2 * position + traversal]
+                table = &tables[64 * (position // ROWS) + 32 * traversal]
+                table[letter & 15] |= 1 << position % ROWS
+                table[16 + (letter >> 4)] |= 1 << position % ROWS
+        return 0

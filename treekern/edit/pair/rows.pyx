@@ -32,7 +32,7 @@ cdef extern from "pair_rows.hpp" namespace "treekern" nogil:
         const uint8_t* letters
         const int32_t* lengths
         int32_t n, n_lanes, most
-        char* column
+        char* steps
         uint8_t* edits
 
     int pair_vector_bytes(int vector_bytes)
