@@ -26,7 +26,7 @@ def timed(benchmark):
         """Records the best round, and how far the rounds raised the resident memory (on Linux).
 
         `scale` turns the time of a sample into that of the whole work. With `own_clock`, the call
-        runs another program and returns the seconds that count. `marks` go to the report's row.
+        returns the seconds that count, and no memory is recorded. `marks` go to the report's row.
         """
         benchmark.group, clocks, before = work, [], None
         with suppress(OSError):

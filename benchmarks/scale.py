@@ -1,8 +1,10 @@
 """The long runs, each in a process of its own so that its memory can be read (on Linux).
 
-Usage: python benchmarks/scale.py pair|join|disk|dask
+Usage: python benchmarks/scale.py pair|join|index|disk|dask
 """
 
+import ctypes
+import multiprocessing
 import re
 import sys
 import tempfile
@@ -37,21 +39,25 @@ def small_trees(count, smallest, largest):
     return tk.Corpus(texts())
 
 
+def held():
+    """The megabytes of memory that are not backed by a file."""
+    status = Path("/proc/self/status").read_text()
+    return int(re.search(r"RssAnon:\s*(\d+)", status)[1]) * 1024 / 1e6
+
+
 @contextmanager
 def watched(name):
     """Prints the time, and the most memory that was not backed by a file."""
-    peaks, done, start = [], threading.Event(), time.perf_counter()
+    peaks, done, start = [held()], threading.Event(), time.perf_counter()
 
     def watch():
         while not done.wait(0.01):
-            peaks.append(
-                int(re.search(r"RssAnon:\s*(\d+)", Path("/proc/self/status").read_text())[1])
-            )
+            peaks.append(held())
 
     threading.Thread(target=watch, daemon=True).start()
     yield
     done.set()
-    print(f"{name}: {time.perf_counter() - start:.3g} s, {max(peaks) * 1024 / 1e6:,.0f} MB")
+    print(f"{name}: {time.perf_counter() - start:.3g} s, {max(peaks):,.0f} MB")
 
 
 def pair():
@@ -69,6 +75,33 @@ def join():
         wanted = np.flatnonzero(tk.cdist([X[row]], X)[0] <= 2)
         assert j[i == row].tolist() == wanted[wanted > row].tolist()
     print(f"{len(d):,} pairs, of which {np.sum(d == 0):,} are identical")
+
+
+def index_of(count):
+    trees = small_trees(count + 10_000, 8, 20)
+    X, queries = trees[:count], [[tree] for tree in trees[count : count + 50]]
+    trim = ctypes.CDLL(None).malloc_trim  # so that memory that was freed does not count
+    trim(0)
+    before, start = held(), time.perf_counter()
+    built = tk.Index(X)
+    middle = time.perf_counter()
+    found = [built.nearest(query, 10, workers=1)[1][0] for query in queries]
+    each = (time.perf_counter() - middle) / len(queries)
+    trim(0)
+    memory = held() - before
+    for query, indices in zip(queries[:3], found, strict=False):
+        assert np.array_equal(indices, np.argsort(tk.cdist(query, X)[0], kind="stable")[:10])
+    print(
+        f"{count:,} trees: the index takes {middle - start:.3g} s and "
+        f"{memory:,.1f} MB; a query for the nearest 10 takes {each * 1e3:.3g} ms",
+        flush=True,
+    )
+
+
+def index():
+    for count in (10_000, 100_000, 1_000_000):
+        with multiprocessing.get_context("spawn").Pool(1) as pool:
+            pool.apply(index_of, [count])
 
 
 def disk():
@@ -103,4 +136,4 @@ def dask():
 
 
 if __name__ == "__main__":
-    {"pair": pair, "join": join, "disk": disk, "dask": dask}[sys.argv[1]]()
+    {"pair": pair, "join": join, "index": index, "disk": disk, "dask": dask}[sys.argv[1]]()

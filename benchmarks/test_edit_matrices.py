@@ -1,10 +1,11 @@
 import math
+import time
 from functools import cache, partial
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from peers import EDIT_PEERS
+from peers import EDIT_PEERS, preorder
 from workloads import corpus, random_corpus, shape
 
 import treekern as tk
@@ -88,6 +89,45 @@ def test_float_costs(timed):
     timed(
         work("dependencies"), "treekern, float costs", lambda: tk.pdist(X, FLOAT_COSTS, workers=1)
     )
+
+
+class Embeddings:
+    """Rename costs from a random unit vector for each label. It keeps its own time."""
+
+    def __init__(self, X):
+        labels = sorted({node.label for tree in X for node in tree.preorder()})
+        vectors = np.random.default_rng(0).normal(size=(len(labels), 32))
+        self.vectors = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+        self.rows, self.seconds = {label: row for row, label in enumerate(labels)}, 0.0
+
+    def __call__(self, old, new):
+        start = time.perf_counter()
+        a, b = (self.vectors[[self.rows[label] for label in side]] for side in (old, new))
+        costs = np.maximum(1 - a @ b.T, 0)
+        self.seconds += time.perf_counter() - start
+        return costs
+
+    def delta(self, old, new):
+        return 1.0 if old is None or new is None else self([old], [new])[0, 0]
+
+
+@pytest.mark.parametrize("contender", ["unit costs", "Vectorized, less its function"])
+@pytest.mark.parametrize("name", ["dependencies", "constituents"])
+def test_embeddings(timed, name, contender):
+    X, peer = corpus(name)[: None if name == "dependencies" else 400], contender == "unit costs"
+    embeddings = Embeddings(X)
+    measure = tk.EditDistance() if peer else tk.EditDistance(rename=tk.Vectorized(embeddings))
+    if not peer:
+        ted, (a, *rest) = pytest.importorskip("edist.ted").ted, map(preorder, X[:11])
+        wanted = [ted(a[0], a[2], b[0], b[2], embeddings.delta) for b in rest]
+        assert_allclose(tk.pdist(X, measure)[:10], wanted, 1e-9)
+
+    def run():
+        embeddings.seconds, start = 0.0, time.perf_counter()
+        tk.pdist(X, measure, workers=1)
+        return time.perf_counter() - start - embeddings.seconds
+
+    timed(f"embeddings: pdist, {len(X):,} {name}", contender, run, peer=peer, own_clock=True)
 
 
 @pytest.mark.parametrize("workers", [1, 2])

@@ -1,9 +1,8 @@
 from functools import partial
-from itertools import pairwise
 
 import pytest
 from peers import EDIT_PEERS
-from workloads import corpus, shape
+from workloads import shape
 
 import treekern as tk
 
@@ -49,25 +48,3 @@ def test_doubling_a_zigzag(timed, size):
 def test_threads(timed, name, size, workers):
     call = partial(tk.distance, *shape(name, size), workers=workers)
     timed(f"threads: one pair, {name} {size}", f"{workers} threads", call, peer=workers == 1)
-
-
-@pytest.mark.parametrize("contender", [*EDIT_PEERS, "treekern"])
-def test_small_pairs(timed, contender):
-    peer = contender in EDIT_PEERS
-    convert, compare = EDIT_PEERS[contender]() if peer else (lambda tree: tree, tk.distance)
-    X = corpus("dependencies")
-    pairs = list(pairwise(map(convert, X)))
-
-    def run():
-        return [compare(a, b) for a, b in pairs]
-
-    assert run() == tk.paired(X[:-1], X[1:]).tolist()
-    timed(
-        "one small pair",
-        contender,
-        run,
-        peer=peer,
-        scale=1 / len(pairs),
-        rounds=9 if peer else 100,
-        plot=not peer,
-    )

@@ -1,11 +1,15 @@
-"""What surrounds a matrix: starting up, and reading the file."""
+"""What surrounds a matrix: starting up, and the commands as whole processes."""
 
+import os
 import subprocess
 import sys
 from functools import partial
+from pathlib import Path
 
+import numpy as np
 import pytest
-from workloads import DATA, corpus
+from numpy.testing import assert_array_equal
+from workloads import corpus, write_trees
 
 import treekern as tk
 
@@ -13,44 +17,64 @@ STARTS = {
     "import numpy": ["-c", "import numpy"],
     "import numpy, treekern": ["-c", "import numpy, treekern"],
     "treekern --help": ["-m", "treekern", "--help"],
+    "treekern distance, two small trees": ["-m", "treekern", "distance", "{a{b}}", "{a{c}}"],
 }
+# command: (its arguments, the same work in Python, how to read the values from its output)
+COMMANDS = {
+    "matrix --paired": (
+        "matrix a.trees b.trees --paired -o out.npy",
+        "tk.paired(A, B, workers=1)",
+        lambda: np.load("out.npy"),
+    ),
+    "matrix": (
+        "matrix a.trees b.trees -o out.npy",
+        "tk.cdist(A, B, workers=1)",
+        lambda: np.load("out.npy"),
+    ),
+    "search": (
+        "search a.trees b.trees -k 10 -o out.tsv",
+        "tk.nearest(A, B, 10, workers=1)[0]",
+        lambda: np.genfromtxt("out.tsv", delimiter="\t", names=True, comments=None)["distance"],
+    ),
+}
+SCRIPT = """
+import numpy, treekern as tk
+A, B = tk.read("a.trees"), tk.read("b.trees")
+numpy.save("wanted.npy", {})
+"""
+
+
+def python(*arguments):
+    # The package that is timed elsewhere, whatever the working folder.
+    env = {**os.environ, "PYTHONPATH": str(Path(tk.__file__).parents[1])}
+    subprocess.run([sys.executable, *arguments], check=True, capture_output=True, env=env)
 
 
 @pytest.mark.parametrize("name", STARTS)
 def test_starting(timed, name):
-    call = partial(subprocess.run, [sys.executable, *STARTS[name]], check=True, capture_output=True)
+    call = partial(python, *STARTS[name])
     timed("starting Python", name, call, peer=name == "import numpy", rounds=7)
 
 
-@pytest.mark.parametrize("name", ["their square matrix", "curly brackets", "CoNLL-U"])
-def test_reading(timed, name, tmp_path):
-    X, path = corpus("dependencies"), tmp_path / "x.trees"
-    path.write_text("\n".join(map(str, X)), encoding="utf-8")
-    if name == "CoNLL-U":
-        path = DATA / "trees/en_ewt-ud-dev.conllu" if DATA else pytest.skip("needs TREEKERN_DATA")
-    assert tk.read(path) == X
-    peer = name == "their square matrix"
-    call = partial(tk.cdist, X, X, workers=1) if peer else partial(tk.read, path)
-    timed("reading the dependencies", name, call, peer=peer, rounds=5)
+@pytest.mark.parametrize("contender", ["a Python script", "the command"])
+@pytest.mark.parametrize("count", [20, 2000])
+@pytest.mark.parametrize("command", COMMANDS)
+def test_commands(timed, command, count, contender, tmp_path, monkeypatch):
+    arguments, expression, values = COMMANDS[command]
+    monkeypatch.chdir(tmp_path)
+    X = corpus("dependencies")[:count]
+    write_trees("a.trees", X)
+    write_trees("b.trees", X[::-1])
+    script = partial(python, "-c", SCRIPT.format(expression))
+    work = f"treekern {command}, two files of {count:,} trees"
+    if contender == "a Python script":
+        timed(work, contender, script, peer=True)
+        return
 
+    def run():
+        Path("out.npy").unlink(missing_ok=True)  # so that there is nothing to resume
+        python("-m", "treekern", *arguments.split(), "-j", "1")
 
-@pytest.mark.parametrize("copies", [1, 10])
-@pytest.mark.parametrize("form", ["many trees", "one deep tree"])
-def test_reading_grows_linearly(timed, form, copies, tmp_path):
-    text = "".join(f"{tree}\n" for tree in corpus("constituents")) * copies
-    depth = 100_000 * copies
-    (tmp_path / "x").write_text(
-        text if form == "many trees" else "(a " * depth + ")" * depth, "utf-8"
-    )
-    assert tk.read(tmp_path / "x").sizes.sum() in (
-        depth,
-        copies * corpus("constituents").sizes.sum(),
-    )
-    call = partial(tk.read, tmp_path / "x")
-    timed(
-        f"reading {form}, time for one part",
-        f"{copies} parts",
-        call,
-        peer=copies == 1,
-        scale=1 / copies,
-    )
+    timed(work, contender, run)
+    script()
+    assert_array_equal(values().ravel(), np.load("wanted.npy").ravel())

@@ -64,6 +64,10 @@ def corpus(name, whole=False):
     return tk.read(DATA / file)[: None if whole else count] if DATA else stand_in()
 
 
+def write_trees(path, trees):
+    Path(path).write_text("".join(f"{tree}\n" for tree in trees), encoding="utf-8")
+
+
 def spine(rng, size, sides):
     """A path whose leaves hang on the given sides in turn."""
     tree = tk.Tree(rng.choice("abcdefghij"))
