@@ -9,7 +9,7 @@ from peers import EDIT_PEERS, preorder
 from workloads import corpus, random_corpus, shape
 
 import treekern as tk
-from treekern.edit.planner import Shapes
+from treekern.edit.planner import EditCollection
 from treekern.edit.simd import instruction_set, instruction_sets
 
 NAMES = ["dependencies", "constituents", "functions"]
@@ -33,7 +33,7 @@ def distances(name):
 
 def cells(X):
     """Those of Zhang-Shasha over all pairs, in the better direction and with nothing shared."""
-    counts = Shapes(X._flat).subforests
+    counts = EditCollection(X._flat).subforests
     return min(side.sum() ** 2 - (side**2).sum() for side in counts) / 2
 
 

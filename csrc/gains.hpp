@@ -73,20 +73,21 @@ struct TableRename {
   static TREEKERN_INLINE void fill(const Sweep& s, const int32_t* nodes, Lanes lanes, Cells* gains) {
     int64_t columns[V::kLanes];
     double inserts[V::kLanes];
+    constexpr bool kFloat = sizeof(Cell) == sizeof(double);  // then the sums are vectors too
+    Cells float_inserts;
     for (int lane = 0; lane < V::kLanes; ++lane) {
       columns[lane] = s.costs.table_column[nodes[lane]];
-      inserts[lane] = s.costs.insert[nodes[lane]];
+      float_inserts[lane] = Cell(inserts[lane] = s.costs.insert[nodes[lane]]);
     }
     const auto present = V::mask(lanes);
     for (uint32_t r = 0, n = s.rows.n_labels; r < n; ++r) {
-      const int32_t label = s.rows.labels[r];
-      const double remove = s.costs.remove[label];
-      const double* renames = s.costs.table + s.costs.table_row[label];
+      const TableRow own = s.table_rows[r];
       Cells row;
       for (int lane = 0; lane < V::kLanes; ++lane) {
-        const double gain = remove + inserts[lane] - renames[columns[lane]];
-        row[lane] = Cell(gain > 0 ? gain : 0);
+        const double renamed = own.renames[columns[lane]], gain = own.remove + inserts[lane] - renamed;
+        row[lane] = Cell(kFloat ? renamed : gain > 0 ? gain : 0);
       }
+      if constexpr (kFloat) row = V::max(own.remove + float_inserts - row, Cells{});
       gains[r] = V::keep(row, present);
     }
   }

@@ -125,7 +125,12 @@ void LaneTile::run_block(const size_t* members, size_t n_members, int64_t diagon
                          double* gains) {
   const RowProgram rows = sweep.rows = block_.finish(vector_bytes_);
   for (uint32_t r = 0; r < rows.n_labels; ++r) label_index_[rows.labels[r]] = r;
-  const int32_t* const marks = sweep.costs.by.marks;
+  const CostModel& costs = sweep.costs;
+  table_rows_.clear();
+  for (uint32_t r = 0; costs.table && r < rows.n_labels; ++r)
+    table_rows_.push_back({costs.table + costs.table_row[rows.labels[r]], costs.remove[rows.labels[r]]});
+  sweep.table_rows = table_rows_.data();
+  const int32_t* const marks = costs.by.marks;
   for (uint32_t r = 0; marks && r < rows.n_labels; ++r)
     row_marks_[marks[rows.labels[r]]] |= Lanes{1} << rows.owners[r];
   const auto lines = [&](size_t vectors) { return vectors * vector_bytes_ / sizeof(CacheLine) + 1; };

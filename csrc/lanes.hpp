@@ -50,6 +50,7 @@ class LaneTile {
   Block block_;
   std::vector<size_t> order_;
   std::vector<int32_t> label_index_;
+  std::vector<TableRow> table_rows_;
   std::vector<Lanes> row_marks_, column_marks_;
   std::vector<CacheLine> slots_, matched_;
 };

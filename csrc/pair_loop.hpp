@@ -132,9 +132,11 @@ void compare_labels(const PairRows& job) {
       continue;
     }
     // The cells of one 32-bit word have their labels in different vectors.
-    Words columns[4] = {};
+    uint32_t parts[kPerWord][kVectorBytes / 4];
     for (int word = 0; word < kVectorBytes / 4; ++word)
-      for (int part = 0; part < kPerWord; ++part) columns[part][word] = in_order[word * kPerWord + part];
+      for (int part = 0; part < kPerWord; ++part) parts[part][word] = in_order[word * kPerWord + part];
+    Words columns[kPerWord];
+    std::memcpy(columns, parts, sizeof(parts));
     for (int32_t v = 0; v < n; ++v, out += n_vectors) {
       Words extras{};
       for (int part = 0; part < kPerWord; ++part)

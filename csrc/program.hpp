@@ -100,11 +100,18 @@ struct CostModel {
   double least_rename, most_rename;  // bounds, for the algorithms that take one pair
 };
 
+// The costs of one of a block's labels.
+struct TableRow {
+  const double* renames;  // by CostModel::table_column
+  double remove;
+};
+
 struct Sweep {
   RowProgram rows;
   ColumnProgram columns;
   CostModel costs;
   const int32_t* label_index;  // label id -> index in rows.labels, or -1
+  const TableRow* table_rows;  // per label of the block, if there is a table
   char* slots;                 // the live columns of G
   size_t stride;               // bytes from one slot to the next
   char* matched;               // M for the current position, after one spare vector

@@ -74,4 +74,4 @@ def later():
     found = list(imported_parts(source, "treekern.engine"))
     assert found == ["edit", "engine", "kernels", "io", "backend"]
     assert [part for part in found if is_allowed("engine", part)] == ["engine", "io"]
-    assert [part for part in found if is_allowed("ja", part)] == ["io", "backend"]
+    assert [part for part in found if is_allowed("ja", part)] == ["backend"]

@@ -1,6 +1,6 @@
 """The names through which ``compat``, ``ja`` and ``cli`` use the core, beside the public ones.
 
-They import nothing else from ``engine``, ``edit``, ``kernels``, ``search`` or ``tree``.
+They import nothing else from ``engine``, ``edit``, ``kernels``, ``search``, ``io`` or ``tree``.
 """
 
 from __future__ import annotations
@@ -21,20 +21,41 @@ from .engine.matrix import Options, matrix
 from .engine.measure import Measure
 from .engine.threads import thread_count
 from .engine.tiles import OPENMP
+from .io.blank_lines import find_gaps
+from .io.bunsetsu import Chunk, Morpheme, Sentence
+from .io.conllu import SCHEMES
+from .io.dependencies import from_heads
+from .io.formats import FORMATS, Source, as_table_for, check_options, from_file, from_string, given
+from .io.text import FormatError, Text
 from .tree import from_postorder
 from .tree.builder import MAX_NODES, sizes_from_arities
 from .tree.flat import Flat
 
 __all__ = [
+    "FORMATS",
     "MAX_NODES",
     "OPENMP",
+    "SCHEMES",
+    "Chunk",
     "Description",
+    "FormatError",
+    "Morpheme",
+    "Sentence",
+    "Source",
+    "Text",
     "TraitDistance",
+    "as_table_for",
     "blank_lines_of",
+    "check_options",
     "compared_trees",
     "compute_matrix",
     "corpus_from_arities",
+    "find_gaps",
+    "from_file",
+    "from_heads",
     "from_postorder",
+    "from_string",
+    "given",
     "instruction_set",
     "instruction_sets",
     "map_nodes",

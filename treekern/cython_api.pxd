@@ -4,7 +4,7 @@
 # is not negative, and the number of nodes in its subtree. `Corpus.arrays` gives them.
 #
 # Any number of threads may call these without the GIL. A call takes the GIL for a moment only when
-# its scratch memory has to grow. Bad input, or a pair too large for the memory, gives NaN.
+# its scratch memory has to grow. Bad input, an overflow or too little memory gives NaN.
 # docs/extending.md has examples, for Cython and for Numba.
 
 cdef double edit_distance(

@@ -135,15 +135,16 @@ cdef inline double guarded(
         return NAN
     cdef PyObject* scorer = NULL
     cdef double value = call_unchecked(score, costs, formula, a, b, &scorer)
-    if value < 0 or (<PairScorer>scorer).grown:
+    if value < 0 or (<PairScorer>scorer).too_large_to_keep:
         with gil:
-            PyErr_Clear()
+            if value < 0:
+                PyErr_Clear()
             Py_XDECREF(scorer)
     elif costs:
         solvers.put(scorer)
     else:
         pair_kernels.put(scorer)
-    return value if value >= 0 else NAN
+    return value if is_amount(value) else NAN
 
 
 cdef double score(

@@ -7,7 +7,7 @@ fits the measure too, so weights see only the training fold.
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import fields, is_dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -19,7 +19,7 @@ from ._util.extras import require
 from .cluster import kmedoids
 from .corpus import Corpus
 from .edit.measure import as_distance
-from .engine.measure import EngineMeasure, Measure
+from .engine.measure import EngineMeasure, Measure, with_fields
 from .engine.threads import thread_count
 from .kernels.measures import as_kernel
 from .pairwise import cdist
@@ -135,7 +135,7 @@ class _OnTrees(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
         for name in own.keys() - known:
             raise ValueError(f"{type(self._given()).__name__} has no parameter {name!r}")
         if own:
-            setattr(self, self._parameter, replace(self._given(), **own))
+            setattr(self, self._parameter, with_fields(self._given(), **own))
         return self
 
     @fill_docstring
@@ -170,6 +170,8 @@ class _OnTrees(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
         own = given if isinstance(given, Measure) else self._runnable(given)
         items = own._reusable(_column(X))
         self.measure_ = given.fit(items) if isinstance(given, Measure) else given
+        if self.measure_ is None:
+            raise TypeError(f"{type(given).__name__}.fit must return the fitted measure, not None")
         self._index_trees(self._choose_trees(self._runnable(self.measure_)._corpus(items)))
         self._finish_fit()
         self._n_features_out = len(self.trees_)

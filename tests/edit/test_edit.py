@@ -269,3 +269,16 @@ def test_row_vectors_against_the_cython_loops(name, monkeypatch):
         monkeypatch.setenv("TREEKERN_SIMD", simd)
         found.append(tk.paired(X, Y, MEASURES[name]))
     assert_array_equal(found[1:], found[:1] * (len(found) - 1))
+
+
+def test_float32_costs_are_symmetric_but_for_their_rounding():
+    costs = np.array([[0, 0.7], [0.7, 0]], np.float32)
+    costs[0, 1] = np.nextafter(costs[0, 1], np.float32(1))
+    X = [tk.Tree(0), tk.Tree(1)]
+
+    def measure(table):
+        return tk.EditDistance(rename=tk.Vectorized(lambda old, new: table[np.ix_(old, new)]))
+
+    assert_allclose(tk.pdist(X, measure(costs)), [0.7], rtol=1e-6)
+    with pytest.raises(ValueError, match="symmetric"):
+        tk.pdist(X, measure(costs.astype(np.float64)))

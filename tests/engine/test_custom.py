@@ -162,3 +162,27 @@ def test_negative_values_in_integer_types():
 def test_mistakes(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+class Scaled(tk.SubsetTreeKernel):
+    def __init__(self, scale):
+        super().__init__()
+        self.scale = scale
+
+    def pair(self, a, b):
+        return self.scale * super().pair(a, b)
+
+
+def test_a_subclass_keeps_its_own_attributes_when_a_parameter_is_set():
+    model = KernelTransformer(Scaled(5))
+    assert model.fit_transform(["{a{b}}"]).tolist() == [[2]]
+    assert model.set_params(kernel__decay=1).fit_transform(["{a{b}}"]).tolist() == [[5]]
+
+
+def test_fit_must_return_a_measure():
+    class Forgetful(tk.Measure):
+        def fit(self, items):
+            pass
+
+    with pytest.raises(TypeError, match=r"Forgetful\.fit must return"):
+        DistanceTransformer(Forgetful()).fit(["{a}"])

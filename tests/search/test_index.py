@@ -41,6 +41,9 @@ def test_kernels_against_the_oracle(name, normalize, small_tiles, X, queries):
 OTHERS = {
     "sst": tk.SubsetTreeKernel(normalize=True),
     "smoothed": tk.PartialTreeKernel(similarity=lambda a, b: 1 / (1 + abs(a - b))),
+    "vectors": tk.PartialTreeKernel(
+        similarity={k: [1, k % 3, k % 5] for k in range(1, 100)}, threshold=0.8, normalize=True
+    ),
     "information": tk.InformationKernel(tk.RuleProbabilities({(0, 1): 2})),
     "unit": tk.EditDistance(),
     "by label": tk.EditDistance(lambda a: 1 + a // 4, 2, lambda a, b: abs(a // 2 - b // 2)),

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 import treekern as tk
-from tests.generate import corpora, edited, random_tree, random_trees
+from tests.generate import chain, corpora, edited, random_tree, random_trees, zigzag
 from tests.japanese import sentences
 from tests.measures import MEASURES
 from treekern import ja
@@ -235,3 +235,31 @@ def test_a_free_label_leaves_the_other_bounds_in_force(labels, cheap):
     a, b = (random_tree(rng, 200_000, letters + ".") for letters in ("abc", labels))
     assert len(tk.within([a, b], radius=2, measure=tk.EditDistance(cost, cost))[0]) == 0
     assert tk.nearest([a], [b, a], 1, tk.EditDistance(cost, cost))[1].tolist() == [[1]]
+
+
+@pytest.mark.parametrize("k", [3, 30])
+@pytest.mark.parametrize("place", [0, 150, 300])
+def test_neighbours_among_themselves_with_a_tree_too_large_for_the_lanes(k, place):
+    X = random_trees(0, 300, 10, 14)
+    X.insert(place, chain(1501))
+    X = tk.Corpus(X)
+    D = tk.cdist(X, X)
+    values, indices = tk.nearest(X, X, k)
+    assert_array_equal(indices, np.argsort(D, kind="stable")[:, :k])
+    assert_array_equal(values, np.sort(D)[:, :k])
+
+
+def test_a_few_deep_trees_are_planned_so_that_ctrl_c_can_stop_them(monkeypatch):
+    plans, run = [], pruned.run
+    monkeypatch.setattr(pruned, "run", lambda plan, *rest: plans.append(run(plan, *rest)))
+    tk.nearest([chain(600)], [chain(601)], k=1)
+    assert not plans
+    tk.nearest([zigzag(600)], [zigzag(602)], k=1)
+    assert plans
+
+
+def test_a_similarity_needs_its_radius():
+    X, kernel = ["(a b)", "(a c)"], tk.SubsetTreeKernel()
+    with pytest.raises(TypeError, match="radius="):
+        tk.within(X, measure=kernel)
+    assert tk.within(X, radius=-np.inf, measure=kernel)[2].tolist() == [0]

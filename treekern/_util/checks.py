@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from numbers import Real
 
 TOLERANCE = 1e-12  # relative: how far float results may differ between paths
+BOUND_SLACK = 1 + 1e-9  # how far a search's bounds give way to rounding
 
 
 def check_number(name: str, value: object, *, most: float = math.inf, zero: bool = True) -> None:

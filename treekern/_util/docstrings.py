@@ -27,9 +27,10 @@ PARAMETERS = {
     How many neighbours to find for each query. If there are fewer items, all are returned.""",
     "exclude_self": """exclude_self : bool, default False
     Leave out item ``i`` for query ``i``. Use it when the queries are the items themselves.""",
-    "radius": """radius : float, default 2
-    The greatest distance to keep. With a kernel, or any measure for which greater is closer,
-    the least value to keep. The limit is included, and allows a relative 1e-12 for rounding.""",
+    "radius": """radius : float, optional
+    The greatest distance to keep, 2 by default. With a kernel, or any measure for which greater
+    is closer, it must be given, and is the least value to keep. The limit is included, and allows
+    a relative 1e-12 for rounding.""",
     "workers": """workers : int, optional
     The number of threads. None or -1 means all the cores that this process may use.
     It never changes the result.""",

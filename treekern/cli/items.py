@@ -9,10 +9,15 @@ from typing import Any
 
 from .. import Measure
 from .._util.gaps import Gaps
-from ..backend import blank_lines_of
-from ..io.blank_lines import find_gaps
-from ..io.formats import Source, as_table_for, check_options, given
-from ..io.text import FormatError
+from ..backend import (
+    FormatError,
+    Source,
+    as_table_for,
+    blank_lines_of,
+    check_options,
+    find_gaps,
+    given,
+)
 from .options import MeasureChoice
 from .reader import Reader, applicable
 

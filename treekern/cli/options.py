@@ -19,8 +19,7 @@ from .. import (
     SubsetTreeKernel,
     SubtreeKernel,
 )
-from ..io.conllu import SCHEMES
-from ..io.formats import FORMATS, given
+from ..backend import FORMATS, SCHEMES, given
 from .reader import Reader
 
 Command: TypeAlias = Callable[..., Any]

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from ..io.formats import FORMATS
+from ..backend import FORMATS
 from .options import column_option, encoding_option, header_option, output_option
 from .output import check_output, destination
 

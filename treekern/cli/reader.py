@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from .. import Forest, Tree
-from ..io.formats import Source, check_options, from_file, from_string
-from ..io.text import FormatError
+from ..backend import FormatError, Source, check_options, from_file, from_string
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 cimport cython
 from libcpp.vector cimport vector
 
-from ..engine.scorer cimport Scoring, Spares
+from ..engine.scorer cimport Scoring, ScratchCache
 from .model cimport CostModel
 from .tables cimport Table
 
@@ -21,4 +21,4 @@ cdef class Costs(Scoring):
     cdef int make_integral(self, double most_nodes) except -1
 
 
-cdef Spares solvers
+cdef ScratchCache solvers

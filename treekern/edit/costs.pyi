@@ -17,6 +17,7 @@ class Costs(Scoring):
     least_rename: float
     most_remove: float
     most_insert: float
+    most_indel: float
     unit: float
     integral: bool
     normalize: bool

@@ -5,7 +5,7 @@ from libc.float cimport DBL_MAX
 from libc.math cimport INFINITY, rint
 from libc.stdint cimport int32_t, int64_t
 
-from ..engine.scorer cimport PairScorer, Scoring, Spares
+from ..engine.scorer cimport PairScorer, Scoring, ScratchCache
 from ..tree.items cimport Items, nodes_of
 from .model cimport extend_unit, set_constants, sums_are_exact
 from .pair.solver cimport PairSolver
@@ -15,15 +15,17 @@ from .tables cimport Table, as_cost, labels_at
 
 import numpy as np
 
+from .._util.memory import memory_limit
 from ..engine.plan import AsymmetricError
 from .tables import require_transposes
 from .tile_tables import TileTables
 
-FULL_TABLE = 1 << 24  # the most label pairs in a table for the whole job
+FULL_TABLE = 1 << 26  # the most label pairs in a table for the whole job, which then takes 537 MB
 cdef double SMALL_TABLE = 1 << 16  # built even for pairs that would meet few of its entries
+cdef double ALWAYS_FITS = 1 << 24  # a larger table must save calls, and fit with room to spare
 cdef double CALL_CELLS = 1_000     # what a call to the user's cost is counted as
 
-solvers = Spares(PairSolver)
+solvers = ScratchCache(PairSolver)
 
 
 @cython.final
@@ -52,7 +54,7 @@ cdef class Costs(Scoring):
                 self.memory[n + label] = self.memory[label]
         if not callable(rename):
             self.model.rename = self.model.least_rename = self.model.most_rename = rename
-        elif len(old) * len(new) <= min(FULL_TABLE, max(SMALL_TABLE, <double>labels.node_pairs)):
+        elif fits_one_table(len(old) * len(new), labels):
             self.table = Table(rename, self.vocabulary, old, new)
             self.table.lend(&self.model)
             self.model.least_rename, self.model.most_rename = self.table.least, self.table.most
@@ -130,6 +132,10 @@ cdef class Costs(Scoring):
         return self.model.least_rename
 
     @property
+    def most_indel(self):
+        return max(self.most_remove, self.most_insert)
+
+    @property
     def cell_time(self):
         return 1 if self.table_for is None else CALL_CELLS
 
@@ -154,7 +160,8 @@ cdef class Costs(Scoring):
                                       f"and inserting {self.model.insert[label] / unit}")
         if self.table is not None:
             values, labels = self.table.values, self.table.old
-            require_transposes(values, values, labels, labels, self.vocabulary, unit)
+            noise = self.table.noise * unit
+            require_transposes(values, values, labels, labels, self.vocabulary, noise, unit)
 
     cdef PairScorer borrow(self):
         cdef PairSolver solver = <PairSolver>solvers.borrow()
@@ -165,7 +172,7 @@ cdef class Costs(Scoring):
 
     cdef void give_back(self, PairScorer scorer) noexcept:
         (<PairSolver>scorer).table_for = (<PairSolver>scorer).table = None
-        if not scorer.grown:
+        if not scorer.too_large_to_keep:
             solvers.give_back(scorer)
 
 
@@ -177,3 +184,11 @@ cdef Costs for_vocabulary(vocabulary, bint normalize):
     costs.model.unit, costs.model.most_rename, costs.model.normalize = 1, INFINITY, normalize
     costs.vocabulary, costs.least_indel = vocabulary, DBL_MAX
     return costs
+
+
+cdef bint fits_one_table(double n_entries, labels) except -1:
+    if n_entries > min(FULL_TABLE, max(SMALL_TABLE, <double>labels.node_pairs)):
+        return False
+    return n_entries <= ALWAYS_FITS or (
+        4 * n_entries <= labels.node_pairs and 8 * n_entries <= memory_limit() / 8
+    )

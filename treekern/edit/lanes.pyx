@@ -220,7 +220,7 @@ cdef class LaneWorker(Worker):
         cdef double total, distance, own = self.row_totals[item]
         cdef double trusted = 0 if costs.integral else ROUNDING * (row.n + 8)
         cdef bint has_gains = self.solver.vector_bytes
-        self.solver.pin(True)
+        self.solver.reuse_first_tree(True)
         if costs.by.marks:
             self.discounts.mark_row(self.model, row, True)
         for c in range(0 if self.stop[0] else n):

@@ -5,7 +5,7 @@ from libc.float cimport DBL_MAX
 from libc.stdint cimport int32_t
 from libcpp.vector cimport vector
 
-from ..engine.small cimport Batch, borrow_pair, give_back
+from ..engine.small cimport SmallJob, borrow_pair, give_back
 from ..engine.tiles cimport Tile, Worker, refuse_overflow
 from ..tree.items cimport Items, Nodes, nodes_of
 from .costs cimport Costs
@@ -27,13 +27,13 @@ def map_nodes(measure, a, b, bint textbook=False):
     ``textbook`` breaks ties as plain Zhang-Shasha does, and not in favour of keeping nodes.
     """
     cdef NodeMapping mapping = NodeMapping.__new__(NodeMapping)
-    cdef Batch batch = borrow_pair(a, b)
+    cdef SmallJob job = borrow_pair(a, b)
     cdef Costs costs
-    if batch is not None:
-        costs = batch.scoring_for(measure)
-        mapping.start(costs, nodes_of(batch, 0), nodes_of(batch, 1), textbook)
+    if job is not None:
+        costs = job.scoring_for(measure)
+        mapping.start(costs, nodes_of(job, 0), nodes_of(job, 1), textbook)
         mapping.solve()
-        give_back(batch)
+        give_back(job)
     else:
         inputs = measure._inputs(measure._corpus([a]), measure._corpus([b]), paired=True)
         costs, only = measure._scoring(inputs), np.zeros(1, np.int64)

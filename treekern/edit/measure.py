@@ -15,7 +15,7 @@ from ..engine.measure import EngineMeasure, Vectorized
 from ..tree import Forest, Tree
 from ..tree.flat import Flat
 from .costs import Costs
-from .planner import EditPlanner, Shapes
+from .planner import EditCollection, EditPlanner
 from .simd import instruction_set
 
 
@@ -29,8 +29,8 @@ class EditMeasure(EngineMeasure):
         """The tree that is compared; and its nodes' numbers in postorder, if not preorder's."""
         return self._item(item), None
 
-    def _collection(self, flat: Flat) -> Shapes:
-        return Shapes(flat)
+    def _collection(self, flat: Flat) -> EditCollection:
+        return EditCollection(flat)
 
     def _planner(self, inputs: Inputs) -> EditPlanner:
         return EditPlanner(inputs, self._scoring(inputs))
@@ -105,9 +105,6 @@ class EditDistance(EditMeasure):
         if callable(self.delete) or callable(self.insert) or callable(self.rename):
             return None
         return Costs.constant(self.delete, self.insert, self.rename, self.normalize)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_fixed_scoring"}
 
 
 UNIT_COSTS = EditDistance()

@@ -65,6 +65,8 @@ cdef inline int64_t extend_unit(int64_t unit, const double* costs, size_t n) noe
     for k in range(n if unit else 0):
         if not costs[k] < 4e13:
             return 0
+        if <int64_t>costs[k] == costs[k]:  # spares most calls the division
+            continue
         if <int64_t>(costs[k] * unit + 0.5) / <double>unit == costs[k]:
             continue
         other = <int64_t>(costs[k] * denominator + 0.5)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._util.arrays import Floats, Int64s
+from .._util.arrays import Floats, Int32s, Int64s
 from ..engine.inputs import Collection, Inputs
 from ..engine.paired import plan_pairs
 from ..engine.plan import Plan, Planner, cut
@@ -25,11 +25,12 @@ _STRIP, _STRIP_ITEMS = 4_000, 128
 _PANEL, _PANEL_ITEMS = 40_000, 1024
 _TABLE_SIDE = 1_000  # about the most nodes on each side of a tile with its own rename table
 _SPLIT_ITEMS = 256
+_LANE_SPEED = 10  # integer cells in the time that the engine reckons for one
 
 _CELL_LIMITS = (2**8 - 1, 2**15 - 1, 2**31 - 1)  # of uint8, int16 and int32; then comes float64
 
 
-class Shapes(Collection):
+class EditCollection(Collection):
     """What the edit distance works out about a collection, whatever the costs."""
 
     def prepare(self) -> None:
@@ -52,6 +53,11 @@ class Shapes(Collection):
         return order_by_shape(self.items, bool(self.subforests.sum(axis=1).argmin()))
 
     @cached_property
+    def used_labels(self) -> Int32s:
+        """As the lanes meet them, so that they read a table of rename costs from left to right."""
+        return self.items.labels_of(self.order)
+
+    @cached_property
     def sorted_sizes(self) -> Int64s:
         return self.sizes[self.order]
 
@@ -66,7 +72,7 @@ class Shapes(Collection):
 class Axis(NamedTuple):
     """The rows or the columns of a plan."""
 
-    shapes: Shapes
+    shapes: EditCollection
     items: Int64s  # in the plan's order
     order: Int64s  # each one's place in the list that was planned
     totals: Floats  # per item of the collection: the cost of deleting or inserting all of it
@@ -82,8 +88,8 @@ class EditPlanner(Planner):
     """A value above the ``cutoff`` may come out as any value that is."""
 
     def __init__(self, inputs: Inputs, costs: Costs) -> None:
-        self.rows: Shapes = inputs.rows
-        self.columns: Shapes = inputs.columns
+        self.rows: EditCollection = inputs.rows
+        self.columns: EditCollection = inputs.columns
         self.inputs, self.costs, self.cutoff = inputs, costs, math.inf
         self.vector_bytes = vector_bytes()
 
@@ -105,7 +111,7 @@ class EditPlanner(Planner):
         places = np.argsort(self.columns.work[columns], kind="stable")
         return np.split(places, [len(places) * 7 // 8])
 
-    def cut_rows(self, shapes: Shapes, items: Int64s) -> Int64s:
+    def cut_rows(self, shapes: EditCollection, items: Int64s) -> Int64s:
         if self.costs.table_for:
             return cut(shapes.sizes[items], _TABLE_SIDE, _PANEL_ITEMS)
         return cut(shapes.work[items], _STRIP, _STRIP_ITEMS)
@@ -130,6 +136,8 @@ class EditPlanner(Planner):
             )
         worker = partial(LaneWorker, self, first, second, panels, transposed, symmetric)
         cells = float(works[0].sum()) * float(works[1].sum()) * self.costs.cell_time
+        if self.vector_bytes and self.costs.integral:
+            cells /= _LANE_SPEED
         cuts = self.cut_rows(first.shapes, first.items), panels.cuts
         return Plan(shape, first.order, second.order, *cuts, worker, cells, transposed)
 
@@ -174,7 +182,7 @@ class EditPlanner(Planner):
         return float(row_work.sum() * np.sort(column_work)[::-lanes].sum())
 
 
-def _axis(shapes: Shapes, items: Int64s, totals: Floats) -> Axis:
+def _axis(shapes: EditCollection, items: Int64s, totals: Floats) -> Axis:
     if len(items) == len(shapes):  # all of them, in some order
         places = np.empty_like(items)
         places[items] = np.arange(len(items))

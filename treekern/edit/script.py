@@ -11,6 +11,7 @@ from typing import Any, Literal
 from .._util.docstrings import fill_docstring
 from .._util.public import public
 from ..draw.marks import Marked
+from ..engine.custom import MeasureLike
 from ..tree import Forest, Tree
 from .mapping import NodeMapping, map_nodes
 from .measure import UNIT_COSTS, EditMeasure, as_distance
@@ -123,7 +124,10 @@ class EditScript:
     (1.0, [(0, 0), (2, 1)])
     """
 
-    def __init__(self, a: Any, b: Any, measure: EditMeasure) -> None:
+    def __init__(self, a: Any, b: Any, measure: MeasureLike) -> None:
+        given, measure = measure, measure if measure is UNIT_COSTS else as_distance(measure)
+        if not isinstance(measure, EditMeasure):
+            raise TypeError(f"a script needs the costs of an edit distance, which {given!r} hides")
         self.measure = measure
         self._arranged = first, second = measure._arranged(a), measure._arranged(b)
         self._found: NodeMapping = map_nodes(measure, first[0], second[0])
@@ -297,10 +301,7 @@ def edit_script(a: Any, b: Any, measure: EditMeasure | None = None) -> EditScrip
     rename 'a' (node 0 of A) to 'x'
     delete 'b' (node 1 of A)
     """
-    found = UNIT_COSTS if measure is None else as_distance(measure)
-    if not isinstance(found, EditMeasure):
-        raise TypeError(f"a script needs the costs of an edit distance, which {measure!r} hides")
-    return EditScript(a, b, found)
+    return EditScript(a, b, UNIT_COSTS if measure is None else measure)
 
 
 def _changes(

@@ -11,6 +11,7 @@ cdef class Table:
     cdef double[:, ::1] costs
     cdef vector[int64_t] rows, columns     # per label id: its offset in `costs`
     cdef double least, most                # the least between unequal labels, and the greatest
+    cdef bint single_precision             # the user's function gave float32
 
     cdef int ask(self, rename, list sources, list targets, stopped) except -1
     cdef bint find_range(self) noexcept

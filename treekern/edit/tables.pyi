@@ -15,6 +15,8 @@ class Table:
         new: Int32s,
         stopped: Callable[[], bool] | None = None,
     ) -> None: ...
+    @property
+    def noise(self) -> float: ...
 
 def require_transposes(
     costs: Floats,
@@ -22,5 +24,6 @@ def require_transposes(
     old: Int32s,
     new: Int32s,
     vocabulary: Sequence[Any],
+    noise: float,
     unit: float = 1,
 ) -> None: ...

@@ -6,6 +6,7 @@ from cpython.float cimport PyFloat_AS_DOUBLE, PyFloat_AsDouble
 from libc.math cimport INFINITY, NAN, fabs
 from libc.stdint cimport int32_t
 
+from .._util.prefetch cimport prefetch
 from .model cimport CostModel
 
 import numpy as np
@@ -16,6 +17,7 @@ from ..engine.plan import AsymmetricError
 
 cdef Py_ssize_t CHUNK = 1 << 22  # costs asked of a vectorised callable between checks for Ctrl-C
 cdef double ROUNDING = 1e-13     # costs this close count as symmetric, as a matrix product's may be
+cdef double SINGLE_ROUNDING = 2e-6  # the same in float32, as a share of the greatest cost
 
 
 cdef list labels_at(vocabulary, const int32_t[::1] ids):
@@ -64,6 +66,11 @@ cdef class Table:
             self.least = least_of(&self.costs[i, 0], j, self.least)
             self.least = least_of(&self.costs[i, 0] + j + 1, m - j - 1, self.least)
 
+    @property
+    def noise(self):
+        """How far the rounding of the user's own arithmetic may set equal costs apart."""
+        return self.single_precision * SINGLE_ROUNDING * self.most
+
     cdef int ask(self, rename, list sources, list targets, stopped) except -1:
         """Returns 0 if it was stopped."""
         cdef Py_ssize_t i, j, m = len(targets)
@@ -75,9 +82,9 @@ cdef class Table:
                 return 0
             if vectorized:
                 some = sources[i:i + step]
-                self.values[i:i + step] = checked_matrix(
-                    rename.function(list(some), list(targets)), (len(some), m)
-                )
+                answer = checked_matrix(rename.function(list(some), list(targets)), (len(some), m))
+                self.values[i:i + step] = answer
+                self.single_precision |= answer.dtype == np.float32
                 continue
             source = sources[i]
             for j in range(m):
@@ -128,16 +135,20 @@ cdef object checked_matrix(answer, tuple shape):
 
 
 def require_transposes(
-    const double[:, :] costs, const double[:, :] reverse, const int32_t[::1] old,
-    const int32_t[::1] new, vocabulary, double unit=1,
+    const double[:, ::1] costs, const double[:, ::1] reverse, const int32_t[::1] old,
+    const int32_t[::1] new, vocabulary, double noise, double unit=1,
 ):
-    """Raise AsymmetricError unless reverse[j, i] is costs[i, j]."""
-    cdef Py_ssize_t first, i, j, m = costs.shape[1]
-    for first in range(0, m, 16):  # a few columns at a time, which stay in the cache
-        for i in range(costs.shape[0]):
-            for j in range(first, min(first + 16, m)):
-                if fabs(costs[i, j] - reverse[j, i]) > ROUNDING * costs[i, j]:
+    """Raise AsymmetricError unless reverse[j, i] is costs[i, j], but for rounding and ``noise``."""
+    cdef Py_ssize_t top, i, j, n = costs.shape[0], m = costs.shape[1]
+    cdef bint own_reverse = n and m and &costs[0, 0] == &reverse[0, 0]
+    cdef double there, back
+    for top in range(0, n, 16):  # a few rows at a time, so that `reverse` is read by cache lines
+        for j in range(top if own_reverse else 0, m):
+            prefetch(&reverse[min(j + 16, m - 1), top], 120)
+            for i in range(top, min(top + 16, n)):
+                there, back = costs[i, j], reverse[j, i]
+                if there != back and fabs(there - back) > ROUNDING * there + noise:
                     raise AsymmetricError(
                         f"renaming {vocabulary[old[i]]!r} to {vocabulary[new[j]]!r} costs "
-                        f"{costs[i, j] / unit}, and the reverse {reverse[j, i] / unit}"
+                        f"{there / unit}, and the reverse {back / unit}"
                     )

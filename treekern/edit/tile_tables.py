@@ -21,12 +21,15 @@ class TileTables:
         self, old: Int32s, new: Int32s, symmetric: bool, stopped: Callable[[], bool]
     ) -> Table:
         """If the tile is to stand for its transpose too, the reverse costs must agree."""
+        old, new = np.sort(old), np.sort(new)  # so that those on both sides come in one order
         with self._lock:
             table = Table(self._rename, self._vocabulary, old, new, stopped)
             if symmetric:
                 reverse = self._reverse(table, stopped)
                 if not stopped():
-                    require_transposes(table.values, reverse, old, new, self._vocabulary)
+                    require_transposes(
+                        table.values, reverse, old, new, self._vocabulary, table.noise
+                    )
         return table
 
     def _reverse(self, table: Table, stopped: Callable[[], bool]) -> Floats:

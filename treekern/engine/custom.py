@@ -6,16 +6,15 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property, partial
-from numbers import Real
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from .._util.arrays import Int64s
+from .._util.arrays import Floats, Int64s
 from ..corpus import Corpus
 from ..tree import Forest, Tree
 from ..tree.flat import Flat
-from .calls import CallWorker
+from .calls import CallWorker, checked_call
 from .inputs import Collection, Inputs, Labels
 from .measure import EngineMeasure, Kernel, Measure
 from .plan import AsymmetricError, Plan, Planner, cut
@@ -24,6 +23,7 @@ from .tiles import Shape
 MeasureLike: TypeAlias = Measure | Callable[[Any, Any], float]
 
 _TILE_SIDE = 32  # items; progress is reported between tiles
+_CALL_WORK = 1200.0  # for an item, which makes a block 250 items square
 
 
 def runnable(measure: object, *, callable_is_kernel: bool = False) -> EngineMeasure:
@@ -57,13 +57,6 @@ class CustomMeasure(EngineMeasure):
         for name in ("symmetric", "greater_is_closer"):
             object.__setattr__(self, name, getattr(self.source, name))
 
-    def checked(self, a: Tree | Forest, b: Tree | Forest) -> float:
-        value = self.function(a, b)
-        if not (isinstance(value, float | int | Real | np.bool_) and math.isfinite(value)):
-            pair = " and ".join(str(item)[:40] for item in (a, b))
-            raise ValueError(f"a measure must give a finite number, but gave {value!r} for {pair}")
-        return float(value)
-
     def _item(self, value: Any) -> Tree | Forest:
         return self.source._item(value)
 
@@ -74,7 +67,7 @@ class CustomMeasure(EngineMeasure):
         return None
 
     def _large_pair(self, a: Any, b: Any, cutoff: float, workers: int | None) -> float:
-        return self.checked(self._item(a), self._item(b))
+        return checked_call(self.function, self._item(a), self._item(b))
 
     def _collection(self, flat: Flat) -> Collection:
         return _Objects(flat)
@@ -87,6 +80,11 @@ class _Objects(Collection):
     @cached_property
     def trees(self) -> list[Tree | Forest]:
         return list(Corpus._from_flat(self.flat))
+
+    @cached_property
+    def work(self) -> Floats:
+        """A call may be slow, so a file's blocks are small, and its progress is saved often."""
+        return np.full(len(self), _CALL_WORK)
 
     def prepare(self) -> None:
         super().prepare()
@@ -104,7 +102,7 @@ class _CallPlanner(Planner):
             raise AsymmetricError(f"{type(measure.source).__name__}.symmetric is not True")
         first = [inputs.rows.trees[row] for row in rows.tolist()]
         second = [inputs.columns.trees[column] for column in columns.tolist()]
-        worker = partial(CallWorker, measure.checked, first, second, inputs.upper)
+        worker = partial(CallWorker, measure.function, first, second, inputs.upper)
         row_cuts, column_cuts = (
             cut(np.ones(len(x)), math.inf, _TILE_SIDE) for x in (rows, columns)
         )

@@ -28,9 +28,9 @@ def fingerprint(parts: object, key: str | None) -> str | None:
     return digest.hexdigest()
 
 
-def _pieces(value: Any, vouched: bool) -> Iterator[Any]:
+def _pieces(value: Any, has_key: bool) -> Iterator[Any]:
     if callable(value) and not isinstance(value, type) and not _is_ours(type(value)):
-        if not vouched:
+        if not has_key:
             raise _Opaque
         if not is_dataclass(value):  # a user's kernel still has parameters
             return
@@ -44,13 +44,13 @@ def _pieces(value: Any, vouched: bool) -> Iterator[Any]:
             k: v for k, v in getattr(value, "__dict__", {}).items() if isinstance(v, int | float)
         }
         items = sorted([*value.items(), *extra.items()], key=lambda item: repr(item[0]))
-        yield from _pieces(items, vouched)
+        yield from _pieces(items, has_key)
     elif isinstance(value, list | tuple | frozenset):
         yield b"%d" % len(value)
         for item in sorted(value, key=repr) if isinstance(value, frozenset) else value:
-            yield from _pieces(item, vouched)
+            yield from _pieces(item, has_key)
     elif is_dataclass(value) and not isinstance(value, type):
-        yield from _pieces([getattr(value, field.name) for field in fields(value)], vouched)
+        yield from _pieces([getattr(value, field.name) for field in fields(value)], has_key)
     elif not isinstance(value, Measure):  # whose repr may hold an address
         yield repr(value).encode(errors="backslashreplace")
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
@@ -46,7 +45,7 @@ class Collection:
 
     @cached_property
     def used_labels(self) -> Int32s:
-        return self.items.labels_of()
+        return np.sort(self.items.labels_of())
 
     def with_same_ids(self, other: Flat) -> Flat:
         """Other items, with the label ids of these. Labels that are new get the next ids."""
@@ -84,13 +83,13 @@ class Labels(Protocol):
     def vocabulary(self) -> Sequence[Any]: ...
     @property
     def row_labels(self) -> Int32s:
-        """The ids that occur in the rows, in ascending order."""
+        """The ids that occur in the rows, each once."""
 
     @property
     def column_labels(self) -> Int32s: ...
     @property
     def node_pairs(self) -> float:
-        """How many meet in a paired job. In a matrix it is infinite, as every two labels meet."""
+        """How many meet in the job."""
 
     @property
     def most_nodes(self) -> int:
@@ -100,8 +99,8 @@ class Labels(Protocol):
     def kept(self) -> dict[Hashable, Any] | None:
         """See ``Collection.kept``. The labels that it was filled for keep their ids."""
 
-    def labels_by_item(self) -> Iterable[Int32s]:
-        """Sets of labels, such that each item's are all in one."""
+    def labels_by_item(self, columns: bool) -> Iterable[Int32s]:
+        """Sets of labels, such that each row's are all in one; and perhaps each column's."""
 
 
 class Inputs(NamedTuple):
@@ -133,9 +132,9 @@ class Inputs(NamedTuple):
 
     @property
     def node_pairs(self) -> float:
-        return (
-            float(np.sum(1.0 * self.rows.sizes * self.columns.sizes)) if self.paired else math.inf
-        )
+        if self.paired:
+            return float(np.sum(1.0 * self.rows.sizes * self.columns.sizes))
+        return float(len(self.rows.flat.labels) * len(self.columns.flat.labels))
 
     @property
     def most_nodes(self) -> int:
@@ -146,8 +145,8 @@ class Inputs(NamedTuple):
         kept: dict[Hashable, Any] | None = self.columns.kept
         return kept
 
-    def labels_by_item(self) -> Iterator[Int32s]:
-        for side in self._collections:
+    def labels_by_item(self, columns: bool) -> Iterator[Int32s]:
+        for side in self._collections if columns else [self.rows]:
             if len(side.used_labels) ** 2 <= np.sum(side.sizes**2.0):
                 yield side.used_labels
             else:

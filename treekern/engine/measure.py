@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -119,11 +120,23 @@ class Measure:
             return items
         if isinstance(items, Measure):
             raise TypeError(f"expected trees, not {items!r}; pass it as measure= or kernel=")
+        if isinstance(items, int | float):
+            raise TypeError(f"expected trees, not {items!r}; pass a number by its keyword")
         return Corpus(items)
 
     def _reusable(self, items: Iterable[Any]) -> Sequence[Any]:
         """The items in a form that both ``fit`` and ``_corpus`` take without converting again."""
         return self._corpus(items)
+
+
+def with_fields(measure: Self, **changes: Any) -> Self:
+    """As ``dataclasses.replace``. A subclass that is no dataclass keeps its own attributes."""
+    if "__dataclass_fields__" in vars(type(measure)):
+        return replace(measure, **changes)  # type: ignore[type-var]
+    changed = copy(measure)
+    vars(changed).update(changes)
+    getattr(changed, "__post_init__", lambda: None)()
+    return changed
 
 
 @public()
@@ -157,6 +170,9 @@ class EngineMeasure(Measure):
     """A measure that the engine can run: a built-in one, or a wrapper around a user's own."""
 
     _fixed_scoring: Scoring | None = None  # what ``_scoring`` gives, if no label changes that
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_fixed_scoring"}
 
     def pair(self, a: Any, b: Any) -> float:
         value = score_pair(self, a, b, math.inf)

@@ -11,7 +11,7 @@ cdef enum:
 cdef class PairScorer:
     cdef const volatile int* stop  # long loops poll this, and return early once it is set
     cdef int n_threads             # that one pair may use
-    cdef bint grown                # it holds too much memory to be kept for the next job
+    cdef bint too_large_to_keep    # for the next job
 
     cdef void reset(self) noexcept nogil
     cdef double score(self, Nodes a, Nodes b, double cutoff) except -1 nogil
@@ -23,7 +23,7 @@ cdef class Scoring:
 
 
 @cython.final
-cdef class Spares:
+cdef class ScratchCache:
     cdef object kind
     cdef atomic[size_t] slots[SLOTS]  # each holds a reference, or 0
 

@@ -41,7 +41,7 @@ cdef class Scoring:
 
 
 @cython.final
-cdef class Spares:
+cdef class ScratchCache:
     """Keeps scratch objects between calls, as making one takes longer than a small pair does.
 
     A thread has a slot, by its id. Neither the GIL nor a lock is needed while that holds a spare.
@@ -53,12 +53,7 @@ cdef class Spares:
     cdef PyObject* take(self) except NULL nogil:
         """A reference that the caller owns until it is ``put`` back."""
         cdef PyObject* spare = <PyObject*>self.slots[own_slot()].exchange(0)
-        if spare == NULL:
-            with gil:
-                made = self.kind()
-                Py_INCREF(made)
-                spare = <PyObject*>made
-        return spare
+        return spare if spare != NULL else new_reference(self)
 
     cdef void put(self, PyObject* spare) noexcept nogil:
         spare = <PyObject*>self.slots[own_slot()].exchange(<size_t>spare)
@@ -74,6 +69,13 @@ cdef class Spares:
     cdef void give_back(self, spare) noexcept:
         Py_INCREF(spare)
         self.put(<PyObject*>spare)
+
+
+cdef PyObject* new_reference(ScratchCache cache) except NULL with gil:
+    """Apart, as Cython takes the GIL on each call of a function that has an object of its own."""
+    made = cache.kind()
+    Py_INCREF(made)
+    return <PyObject*>made
 
 
 cdef extern from "Python.h":

@@ -11,7 +11,7 @@ cdef enum:
 
 
 @cython.final
-cdef class Batch(Items):
+cdef class SmallJob(Items):
     cdef Py_ssize_t n_rows         # the first items; the columns follow, unless they are the rows
     cdef Py_ssize_t first_column
     cdef bint paired
@@ -35,5 +35,5 @@ cdef class Batch(Items):
     cdef object labels_between(self, Py_ssize_t first, Py_ssize_t end)
 
 
-cdef Batch borrow_pair(a, b)
-cdef void give_back(Batch batch) noexcept
+cdef SmallJob borrow_pair(a, b)
+cdef void give_back(SmallJob job) noexcept

@@ -9,25 +9,15 @@ from libc.math cimport INFINITY, NAN
 from libc.stdint cimport int32_t, int64_t, uint64_t
 from libc.string cimport memset
 
+from .._util.prefetch cimport prefetch
 from ..tree.items cimport Items, nodes_of
 from ..tree.node cimport Node
-from .scorer cimport PairScorer, Scoring, Spares
+from .scorer cimport PairScorer, Scoring, ScratchCache
 from .tiles cimport refuse_overflow
 
 import numpy as np
 
 from .plan import AsymmetricError
-
-
-cdef extern from *:
-    """
-    #if defined(__GNUC__)
-    #define PREFETCH(p, span) (__builtin_prefetch(p), __builtin_prefetch((char*)(p) + (span)))
-    #else
-    #define PREFETCH(p, span) ((void)0)
-    #endif
-    """
-    void prefetch "PREFETCH"(const void* start, size_t span)
 
 cdef enum:
     NODE_BYTES = 80  # of a Tree, with the garbage collector's header
@@ -35,7 +25,7 @@ cdef enum:
 
 cdef double MOST_NODE_PAIRS = 150_000  # of a matrix; past this, its lanes repay the planning
 cdef Py_ssize_t most_nodes = MOST_SMALL_NODES
-cdef Spares spares = Spares(Batch)
+cdef ScratchCache spares = ScratchCache(SmallJob)
 
 
 def tune(Py_ssize_t nodes):
@@ -46,7 +36,7 @@ def tune(Py_ssize_t nodes):
 
 
 @cython.final
-cdef class Batch(Items):
+cdef class SmallJob(Items):
     """The items of a small job. It is the job's ``Labels`` too."""
 
     def __init__(self):
@@ -167,7 +157,7 @@ cdef class Batch(Items):
     def kept(self):
         return None
 
-    def labels_by_item(self):
+    def labels_by_item(self, columns):
         return [self.labels_between(0, self.n)]
 
 
@@ -182,31 +172,31 @@ cdef inline void prefetch_nodes(item, Py_ssize_t size) noexcept:
         prefetch(<void*>(<size_t><void*>item - back - 64), 64)
 
 
-cdef Batch borrow_pair(a, b):
-    """A batch of two Trees or Forests, or None if they are too large."""
+cdef SmallJob borrow_pair(a, b):
+    """A job of two Trees or Forests, or None if they are too large."""
     cdef Py_ssize_t n = size_of(a), m = size_of(b)
     if n + m > most_nodes:
         return None
     prefetch_nodes(a, n)
     prefetch_nodes(b, m)
-    cdef Batch batch = <Batch>spares.borrow()
-    batch.start(n + m)
-    batch.add_tree(a, n)
-    batch.add_tree(b, m)
-    batch.n_rows, batch.first_column, batch.paired = 1, 1, True
-    return batch
+    cdef SmallJob job = <SmallJob>spares.borrow()
+    job.start(n + m)
+    job.add_tree(a, n)
+    job.add_tree(b, m)
+    job.n_rows, job.first_column, job.paired = 1, 1, True
+    return job
 
 
-cdef void give_back(Batch batch) noexcept:
-    batch.vocabulary = batch.weight_array = None
-    spares.give_back(batch)
+cdef void give_back(SmallJob job) noexcept:
+    job.vocabulary = job.weight_array = None
+    spares.give_back(job)
 
 
 cdef inline double score(
-    PairScorer scorer, Batch batch, Py_ssize_t row, Py_ssize_t column, double cutoff
+    PairScorer scorer, SmallJob job, Py_ssize_t row, Py_ssize_t column, double cutoff
 ) except -1 nogil:
     cdef double value = scorer.score(
-        nodes_of(batch, row), nodes_of(batch, batch.first_column + column), cutoff
+        nodes_of(job, row), nodes_of(job, job.first_column + column), cutoff
     )
     return value if value <= DBL_MAX else refuse_overflow()
 
@@ -215,22 +205,22 @@ def score_pair(measure, a, b, double cutoff):
     """The measure's value for two of its items, or None if the pair is not small."""
     a = a if isinstance(a, Node) else measure._item(a)
     b = b if isinstance(b, Node) else measure._item(b)
-    cdef Batch batch = borrow_pair(a, b)
-    if batch is None:
+    cdef SmallJob job = borrow_pair(a, b)
+    if job is None:
         return None
-    cdef Scoring scoring = batch.scoring_for(measure)
+    cdef Scoring scoring = job.scoring_for(measure)
     if scoring is None:
-        give_back(batch)
+        give_back(job)
         return None
     cdef PairScorer scorer = scoring.borrow()
     cdef double value
-    if batch.offsets[2] <= HOLDS_GIL:
-        value = score(scorer, batch, 0, 0, cutoff)
+    if job.offsets[2] <= HOLDS_GIL:
+        value = score(scorer, job, 0, 0, cutoff)
     else:
         with nogil:
-            value = score(scorer, batch, 0, 0, cutoff)
+            value = score(scorer, job, 0, 0, cutoff)
     scoring.give_back(scorer)
-    give_back(batch)
+    give_back(job)
     return value
 
 
@@ -244,15 +234,15 @@ def score_all(measure, Items rows not None, Items columns not None, bint paired,
         paired or n * m <= 16 or node_pairs <= MOST_NODE_PAIRS * (1 + square)
     ):
         return None
-    cdef Batch batch = <Batch>spares.borrow()
-    batch.start(<Py_ssize_t>n_nodes)
-    batch.add_items(rows)
-    batch.n_rows, batch.first_column, batch.paired = n, 0 if square else n, paired
+    cdef SmallJob job = <SmallJob>spares.borrow()
+    job.start(<Py_ssize_t>n_nodes)
+    job.add_items(rows)
+    job.n_rows, job.first_column, job.paired = n, 0 if square else n, paired
     if not square:
-        batch.add_items(columns)
-    cdef Scoring scoring = batch.scoring_for(measure)
+        job.add_items(columns)
+    cdef Scoring scoring = job.scoring_for(measure)
     if scoring is None:
-        give_back(batch)
+        give_back(job)
         return None
     cdef bint symmetric = square and not paired
     try:
@@ -273,8 +263,8 @@ def score_all(measure, Items rows not None, Items columns not None, bint paired,
                 if symmetric and j < i:
                     values[at] = values[j * m + i]
                 else:
-                    values[at] = score(scorer, batch, i, j, INFINITY)
+                    values[at] = score(scorer, job, i, j, INFINITY)
                 at += 1
     scoring.give_back(scorer)
-    give_back(batch)
+    give_back(job)
     return result

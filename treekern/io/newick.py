@@ -10,8 +10,6 @@ from ..tree.flat import Flat
 from .newick_scanner import Scanner
 from .text import FormatError, Text
 
-SUFFIXES = (".nwk", ".newick", ".nw", ".nhx")
-
 _SAMPLE = 1 << 16
 # The number of species, and that of trees; or the second alone.
 _COUNTS = re.compile(r"\s*(?:[0-9]+[ \t]+([0-9]{1,9})\s|([0-9]{1,9})[ \t]*\n)(?=\s*[(\[/])")

@@ -1,6 +1,6 @@
 """Japanese: a bunsetsu parser, a distance between sentences, and the comparison of authors."""
 
-from ..io.bunsetsu import Chunk, Morpheme, Sentence
+from ..backend import Chunk, Morpheme, Sentence
 from ._reduction import distance_group
 from .aozora import read_aozora
 from .arcs import ArcProbabilities, style_trees

@@ -1,6 +1,6 @@
 from collections.abc import Callable
 
-from ..io.bunsetsu import Chunk
+from ..backend import Chunk
 from ._features import Word
 
 def read_words(output: str, make_words: Callable[[str], tuple[Word, ...]]) -> list[Word]: ...

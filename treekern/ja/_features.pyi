@@ -1,4 +1,4 @@
-from ..io.bunsetsu import Morpheme
+from ..backend import Morpheme
 
 BOUNDARY_NAMES: list[str]
 ARC_NAMES: list[str]

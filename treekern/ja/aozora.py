@@ -7,7 +7,7 @@ import re
 import sys
 
 from .._util.docstrings import fill_docstring
-from ..io.text import Text
+from ..backend import Text
 from .notation import compose_accents, expand_repeats
 
 _COLOPHON = re.compile(r"^(?:底本[：:]|底本・初出：|翻訳の底本：|［＃本文終わり］)", re.MULTILINE)

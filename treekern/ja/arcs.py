@@ -16,9 +16,7 @@ from .._util.atomic import atomic_file
 from .._util.checks import check_choice
 from .._util.docstrings import fill_docstring
 from .._util.public import public
-from ..backend import corpus_from_arities
-from ..io.bunsetsu import Sentence
-from ..io.text import Text
+from ..backend import Sentence, Text, corpus_from_arities
 from ._reduction import arc_kinds, reduced_forms, style_nodes
 from .parser import parse
 

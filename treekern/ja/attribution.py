@@ -9,8 +9,7 @@ import numpy as np
 from .. import Corpus, Forest, SubsetTreeKernel, Tree, document_gram
 from .._util.docstrings import fill_docstring
 from .._util.public import public
-from ..io.bunsetsu import Sentence
-from ..io.dependencies import from_heads
+from ..backend import Sentence, from_heads
 from ._reduction import reduced_forms
 from .style import Writing, sentences_of
 

@@ -1,6 +1,6 @@
 """Writes parses in CaboCha's lattice format (``-f1``)."""
 
-from ..io.bunsetsu import Sentence
+from ..backend import Sentence
 from .words import original_surfaces
 
 

@@ -23,7 +23,7 @@ from .. import (
 from .._util.arrays import Floats
 from .._util.checks import check_choice
 from .._util.docstrings import fill_docstring
-from ..io.bunsetsu import Sentence
+from ..backend import Sentence
 from .distance import CASES, SentenceDistance
 from .parser import parse
 from .reduction import reduce

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from .._util.docstrings import fill_docstring
 from .._util.public import public
-from ..io.bunsetsu import Sentence
+from ..backend import Sentence
 from ._reduction import arc_kinds, reduced_forms
 from .arcs import ArcProbabilities
 from .style import Writing, sentences_of

@@ -13,8 +13,7 @@ from .. import Corpus, Forest, Tree
 from .._util.checks import check_choice, check_number
 from .._util.docstrings import fill_docstring
 from .._util.public import public
-from ..backend import Description, TraitDistance, require_collection
-from ..io.bunsetsu import Chunk, Sentence
+from ..backend import Chunk, Description, Sentence, TraitDistance, require_collection
 from .parser import parse
 
 # The paper's cases: (TF-IDF weights, a discount for moves, sorted children)

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from .._util.docstrings import fill_docstring
-from ..io.bunsetsu import Sentence
-from ..io.formats import Source, as_table_for, check_options, from_file, given
+from ..backend import Sentence, Source, as_table_for, check_options, from_file, given
 from .parser import parse
 
 

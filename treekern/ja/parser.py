@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 
 from .._util.arrays import Int32s
-from ..backend import refuse_data_frame
-from ..io.bunsetsu import Chunk, Morpheme, Sentence
+from ..backend import Chunk, Morpheme, Sentence, refuse_data_frame
 from ._assembly import add_chunks
 from ._decoder import Network, Scorer, find_arcs, find_chunks
 from ._features import ARC_NAMES, BOUNDARY_NAMES, TEMPLATE_WIDTH

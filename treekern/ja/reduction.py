@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ..io.bunsetsu import Sentence
+from ..backend import Sentence
 from ._reduction import reduce_chunk
 from .parser import parse
 from .splitting import split_sentences

@@ -12,7 +12,7 @@ from .. import Corpus, InformationKernel, document_gram, paired
 from .._util.arrays import Floats
 from .._util.docstrings import fill_docstring
 from .._util.public import public
-from ..io.bunsetsu import Sentence
+from ..backend import Sentence
 from .arcs import ArcProbabilities, style_trees
 from .parser import parse
 from .reduction import clean

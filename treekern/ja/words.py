@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
 from .._util.extras import require
-from ..io.bunsetsu import Morpheme
+from ..backend import Morpheme
 from ._assembly import read_words
 from ._features import Word
 

@@ -7,8 +7,7 @@ import warnings
 from pathlib import Path
 
 from .._util.docstrings import fill_docstring
-from ..io.bunsetsu import Sentence
-from ..io.formats import FORMATS, from_file
+from ..backend import FORMATS, Sentence, from_file
 from .aozora import plain_text
 from .parser import parse
 from .reduction import clean

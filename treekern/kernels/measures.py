@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
@@ -14,8 +14,8 @@ from .._util.docstrings import fill_docstring
 from .._util.public import public
 from ..engine.custom import MeasureLike, runnable
 from ..engine.inputs import Collection, Inputs, Labels
-from ..engine.measure import EngineMeasure, Kernel
-from ..engine.small import Batch
+from ..engine.measure import EngineMeasure, Kernel, with_fields
+from ..engine.small import SmallJob
 from ..tree import TreeLike
 from ..tree.flat import Flat
 from ..tree.items import Items
@@ -43,17 +43,14 @@ class FragmentKernel(Kernel, EngineMeasure):
         raise NotImplementedError
 
     @cached_property
-    def _compiled(self) -> KernelScoring:
+    def _fixed_scoring(self) -> KernelScoring | None:  # type: ignore[override]
         return self._formula()
 
     def _scoring(self, labels: Labels) -> KernelScoring:
-        return self._compiled
+        return self._fixed_scoring or self._formula()
 
     def _planner(self, inputs: Inputs) -> KernelPlanner:
         return KernelPlanner(inputs, self._scoring(inputs))
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_compiled"}
 
 
 @fill_docstring
@@ -204,10 +201,12 @@ class PartialTreeKernel(FragmentKernel):
             similar=similar,
         )
 
+    @cached_property
+    def _fixed_scoring(self) -> KernelScoring | None:  # type: ignore[override]
+        return self._formula() if self.similarity is None else None
+
     def _scoring(self, labels: Labels) -> KernelScoring:
-        if self.similarity is None:
-            return self._compiled
-        return self._formula(
+        return self._fixed_scoring or self._formula(
             similar_labels(labels, self.similarity, self.threshold, self.normalize)
         )
 
@@ -253,6 +252,8 @@ class InformationKernel(FragmentKernel):
     recursion: Literal["exact", "printed"] = "exact"
     normalize: bool = False
 
+    _fixed_scoring = None  # each job's nodes must be weighed
+
     def __post_init__(self) -> None:
         super().__post_init__()
         check_choice("fragments", self.fragments, ("subset", "subtree"))
@@ -290,7 +291,7 @@ class InformationKernel(FragmentKernel):
         """
         if not isinstance(self.probabilities, str):
             return self
-        return replace(self, probabilities=RuleProbabilities.fit(items))
+        return with_fields(self, probabilities=RuleProbabilities.fit(items))
 
     def _formula(self) -> KernelScoring:
         recursion = Recursion.INFORMATION if self.recursion == "exact" else Recursion.PRINTED
@@ -312,9 +313,9 @@ class InformationKernel(FragmentKernel):
         return collection
 
     def _scoring(self, labels: Labels) -> KernelScoring:
-        if isinstance(labels, Batch):  # a small job, which has no collections
+        if isinstance(labels, SmallJob):  # a small job, which has no collections
             self._weigh(labels)
-        return self._compiled
+        return self._formula()
 
 
 _SST = SubsetTreeKernel()

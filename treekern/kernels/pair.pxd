@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t
 from libcpp.vector cimport vector
 
-from ..engine.scorer cimport PairScorer, Scoring, Spares
+from ..engine.scorer cimport PairScorer, Scoring, ScratchCache
 from ..tree.items cimport Nodes
 from .formula cimport Formula, Keyed
 from .numbering cimport Numbering
@@ -33,4 +33,4 @@ cdef class KernelScoring(Scoring):
     cdef readonly object similar  # owns the arrays of a smoothed kernel, or is None
 
 
-cdef Spares pair_kernels
+cdef ScratchCache pair_kernels

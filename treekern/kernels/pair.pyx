@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
 from libc.string cimport memcpy
 
-from ..engine.scorer cimport PairScorer, Scoring, Spares
+from ..engine.scorer cimport PairScorer, Scoring, ScratchCache
 from ..tree.items cimport Nodes
 from .formula cimport PARTIAL, Recursion, find_keys, is_weighted
 from .numbering cimport Numbering, count_children
@@ -17,7 +17,7 @@ cdef enum:
     MOST_KEPT = 100_000  # nodes whose scratch a spare may hold on to
     FILTER_WORDS = 8
 
-pair_kernels = Spares(PairKernel)
+pair_kernels = ScratchCache(PairKernel)
 
 
 @cython.final
@@ -56,7 +56,7 @@ cdef class KernelScoring(Scoring):
         return scorer
 
     cdef void give_back(self, PairScorer scorer) noexcept:
-        if not scorer.grown:
+        if not scorer.too_large_to_keep:
             pair_kernels.give_back(scorer)
 
 
@@ -103,7 +103,7 @@ cdef class PairKernel(PairScorer):
     cdef int load(self, Nodes a, Nodes b) except -1 nogil:
         """Put the two side by side, so that they are numbered together."""
         cdef int32_t node, n = a.n + b.n
-        self.grown |= n > MOST_KEPT
+        self.too_large_to_keep |= n > MOST_KEPT
         if self.memory.size() < 6 * <size_t>n + 1:
             self.memory.resize(6 * <size_t>n + 1)
             self.bits.resize(n)

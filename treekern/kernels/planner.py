@@ -102,15 +102,19 @@ class KernelPlanner(Planner):
         inputs, documents = self._inputs, self._documents
         if inputs.paired:
             return
-        # The keys of a smoothed kernel depend on the queries' labels, so it can keep nothing.
-        kept = inputs.kept if self._scoring.similar is None else None
-        if kept is None or "side" not in kept:
+        kept = {} if inputs.kept is None else inputs.kept
+        if "side" in kept:
+            self._columns = kept["side"]
+        elif "scales" in kept:
+            self._columns = _Side(self._scoring, inputs.columns)
+            self._columns.scales = kept["scales"]
+        else:
             self._columns = self._side(inputs.columns, documents and documents.columns, run)
-            if kept is not None:
+            if self._scoring.similar is not None:  # whose keys depend on the queries' labels
+                kept["scales"] = self._columns.scales
+            elif inputs.kept is not None:
                 self._columns.keep_postings()
                 kept["side"] = self._columns
-        else:
-            self._columns = kept["side"]
         self._rows = self._columns
         if not inputs.square:
             self._rows = self._side(inputs.rows, documents and documents.rows, run)

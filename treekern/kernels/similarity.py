@@ -29,10 +29,14 @@ def similar_labels(job: Labels, similarity: Any, threshold: float, selves: bool)
     vocabulary, n = tuple(job.vocabulary), len(job.vocabulary)
     meetings = [(job.row_labels, job.column_labels)]
     square = np.array_equal(*meetings[0])
+    kept = {} if job.kept is None else job.kept
     if selves and not square:
-        meetings += [(own, own) for own in job.labels_by_item()]
+        meetings += [(own, own) for own in job.labels_by_item(columns="scales" not in kept)]
     if isinstance(similarity, Mapping):
-        ask: Any = partial(_cosines, _unit_vectors(similarity, vocabulary))
+        known = kept.get("vectors", np.empty((0, 0)))  # in an index, those of its own labels
+        units = _unit_vectors(similarity, vocabulary, known)
+        kept.setdefault("vectors", units)
+        ask: Any = partial(_cosines, units)
     else:
         ask = partial(_call, similarity, vocabulary)
     keys, values = [np.empty(0, np.int64)], [np.empty(0)]
@@ -73,13 +77,17 @@ def _call(
     return values
 
 
-def _unit_vectors(vectors: Mapping[Any, Any], vocabulary: tuple[Hashable, ...]) -> Floats:
-    """A label without a vector gets zeros."""
-    known = [k for k, label in enumerate(vocabulary) if label in vectors]
+def _unit_vectors(
+    vectors: Mapping[Any, Any], vocabulary: tuple[Hashable, ...], first: Floats
+) -> Floats:
+    """``first`` already holds the first few. A label without a vector gets zeros."""
+    known = [k for k in range(len(first), len(vocabulary)) if vocabulary[k] in vectors]
     given = [np.asarray(vectors[vocabulary[k]], np.float64) for k in known]
-    if any(v.ndim != 1 or v.shape != given[0].shape or not np.isfinite(v).all() for v in given):
+    length = first.shape[1] or (given[0].size if given else 0)
+    if any(v.shape != (length,) or not np.isfinite(v).all() for v in given):
         raise ValueError("the labels' vectors must be finite, and all of one length")
-    units = np.zeros((len(vocabulary), len(given[0]) if given else 0))
+    units = np.zeros((len(vocabulary), length))
+    units[: len(first), : first.shape[1]] = first
     for k, vector in zip(known, given, strict=True):
         units[k] = vector / (np.linalg.norm(vector) or 1)
     return units

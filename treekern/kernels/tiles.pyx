@@ -3,7 +3,7 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t
 
-from ..engine.scorer cimport Spares
+from ..engine.scorer cimport ScratchCache
 from ..engine.tiles cimport PAIRED, Tile, Worker, columns_needed
 from ..tree.items cimport Items, Nodes
 from .formula cimport PARTIAL, Keyed, find_keys, is_weighted
@@ -18,7 +18,7 @@ import numpy as np
 from .sums import WIDE
 
 cdef Py_ssize_t MOST_KEPT = 150_000  # nodes whose scratch a spare may hold on to
-cdef Spares spare_sums = Spares(RowSums)
+cdef ScratchCache spare_sums = ScratchCache(RowSums)
 
 
 def to_wide(const double[::1] values):

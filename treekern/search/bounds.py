@@ -9,14 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._util.arrays import Int32s, Int64s
+from .._util.checks import BOUND_SLACK
 from .._util.components import number_components
 from ..edit.costs import Costs
-from ..edit.planner import EditPlanner, Shapes
+from ..edit.planner import EditCollection, EditPlanner
 from ..tree.flat import starts
 from .segments import Segments
 from .traversals import Traversals
-
-_SLACK = 1 + 1e-9  # bounds give way to rounding
 
 
 class Bounds(NamedTuple):
@@ -26,7 +25,7 @@ class Bounds(NamedTuple):
     least_edit: float  # the cheapest deletion, insertion or change of kind
 
 
-def find_bounds(items: Shapes, costs: Costs, n_labels: int) -> Bounds:
+def find_bounds(items: EditCollection, costs: Costs, n_labels: int) -> Bounds:
     kinds, least_change = _kinds(costs, n_labels)
     traversals = (
         plain_traversals(items) if kinds is None else Traversals(items.items, items.order, kinds)
@@ -34,7 +33,7 @@ def find_bounds(items: Shapes, costs: Costs, n_labels: int) -> Bounds:
     return Bounds(traversals, kinds, min(costs.least_indel, least_change))
 
 
-def plain_traversals(items: Shapes) -> Traversals:
+def plain_traversals(items: EditCollection) -> Traversals:
     """Those in which each label is a kind of its own. An index keeps them."""
     kept = {} if items.kept is None else items.kept
     if "traversals" not in kept:
@@ -65,7 +64,7 @@ def _kinds(costs: Costs, n_labels: int) -> tuple[Int32s | None, float]:
 
 def ratio(dividend: float, divisor: float) -> float:
     """Rounded up, and infinite for a divisor of 0."""
-    return dividend / divisor * _SLACK if divisor else math.inf
+    return dividend / divisor * BOUND_SLACK if divisor else math.inf
 
 
 def size_range(planner: EditPlanner, sizes: Int64s) -> tuple[NDArray[Any], NDArray[Any]]:
@@ -74,7 +73,7 @@ def size_range(planner: EditPlanner, sizes: Int64s) -> tuple[NDArray[Any], NDArr
     if not costs.normalize:
         reach = ratio(planner.cutoff * costs.unit, costs.least_indel)
         return sizes - reach, sizes + reach
-    share = ratio(planner.cutoff * max(costs.most_remove, costs.most_insert), costs.least_indel)
+    share = ratio(planner.cutoff * costs.most_indel, costs.least_indel)
     if not share < 1:
         return sizes - math.inf, sizes + math.inf
     return sizes * (1 - share) / (1 + share), sizes * (1 + share) / (1 - share)
@@ -87,7 +86,7 @@ def find_segments(planner: EditPlanner, bounds: Bounds) -> Segments | None:
     """
     costs, items = planner.costs, planner.columns
     kept = {} if items.kept is None or bounds.kinds is not None else items.kept
-    dearest = max(costs.most_remove, costs.most_insert)
+    dearest = costs.most_indel
     purpose = planner.cutoff, costs.unit, bounds.least_edit, costs.least_indel, dearest
     found: tuple[object, Segments | None] = kept.get("segments", (None, None))
     if found[0] == purpose:

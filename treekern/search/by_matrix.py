@@ -25,7 +25,7 @@ def select_nearest(
     workers: int | None,
     progress: Progress,
 ) -> tuple[Floats, Int64s]:
-    """The best k columns of each row. If the two lists are one object, half the pairs are run."""
+    """The best k columns of each row. One list of all the items, given twice, halves the work."""
     excluded = rows if exclude_self else np.full(len(rows), -1, np.int64)
 
     def search(shape: Shape) -> tuple[Floats, Int64s]:

@@ -70,7 +70,7 @@ def nearest(
 def within(
     X: Iterable[Any],
     Y: Iterable[Any] | None = None,
-    radius: float = 2,
+    radius: float | None = None,
     measure: MeasureLike | None = None,
     *,
     workers: int | None = None,

@@ -17,10 +17,11 @@ from .._util.docstrings import fill_docstring
 from .._util.public import public
 from ..corpus import Corpus
 from ..edit.measure import EditMeasure, as_measure
-from ..edit.planner import Shapes
+from ..edit.planner import EditCollection
 from ..engine.custom import CustomMeasure, MeasureLike
 from ..engine.inputs import Inputs
 from ..engine.matrix import Options, Out, matrix
+from ..engine.measure import EngineMeasure
 from ..engine.run import Progress
 from . import pruned
 from .bounds import plain_traversals
@@ -65,7 +66,7 @@ class Index:
         self._columns.prepare()
         # A job with no queries makes the measure work out all that it keeps.
         Options().prepared(self._measure._planner(self._inputs(())))
-        if isinstance(self._columns, Shapes):
+        if isinstance(self._columns, EditCollection):
             plain_traversals(self._columns)
 
     @classmethod
@@ -76,6 +77,8 @@ class Index:
         return index
 
     def _hold(self, X: Iterable[Any], measure: MeasureLike | None) -> None:
+        if isinstance(X, Index):
+            raise TypeError("expected trees, not an Index; call its own nearest or within")
         self._measure = as_measure(measure)
         self._given = self._measure if measure is None else measure
         self._corpus = self._measure._corpus(X)
@@ -204,7 +207,7 @@ class Index:
     def within(
         self,
         queries: Iterable[Any] | None = None,
-        radius: float = 2,
+        radius: float | None = None,
         *,
         workers: int | None = None,
         progress: Progress = False,
@@ -233,11 +236,7 @@ class Index:
         (array([0]), array([1]), array([1.]))
         """
         measure, options = self._measure, Options(workers, progress=progress)
-        may_be_negative = isinstance(measure, CustomMeasure) and isinstance(radius, Real)
-        if radius != math.inf:
-            check_number("radius", abs(radius) if may_be_negative else radius)
-        margin = abs(float(radius)) * TOLERANCE if radius != math.inf else 0
-        limit = float(radius) + (-margin if measure.greater_is_closer else margin)
+        limit = _limit(measure, radius)
         inputs = self._inputs(self._corpus if queries is None else queries)
         inputs = inputs._replace(upper=queries is None)
         if not (len(inputs.rows) and len(inputs.columns)):
@@ -252,3 +251,17 @@ class Index:
             workers=workers,
             progress=progress,
         )
+
+
+def _limit(measure: EngineMeasure, radius: float | None) -> float:
+    """The radius, widened by what rounding may add to a value."""
+    if radius is None:
+        if measure.greater_is_closer:
+            raise TypeError("with a similarity, give radius=, the least value that is wanted")
+        radius = 2
+    if radius == (-math.inf if measure.greater_is_closer else math.inf):
+        return radius
+    may_be_negative = isinstance(measure, CustomMeasure) and isinstance(radius, Real)
+    check_number("radius", abs(radius) if may_be_negative else radius)
+    margin = abs(float(radius)) * TOLERANCE
+    return float(radius) + (-margin if measure.greater_is_closer else margin)

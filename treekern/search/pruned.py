@@ -1,7 +1,7 @@
 """Search by edit distance.
 
 Each strip of queries first tries lower bounds (``queries.pyx``). Those for which the bounds leave
-too many pairs are "crowded", and go through the matrix, against the columns of a fitting size.
+too many pairs go through the matrix, against the columns of a fitting size.
 """
 
 from __future__ import annotations
@@ -29,21 +29,18 @@ _PRUNABLE = 0.04  # of all items: with more neighbours, the bounds cost more tha
 _FEW_QUERIES = 16  # for which packing the lanes does not pay
 _FEW_ITEMS = 500  # that are scanned as quickly as their segments are looked up
 _MANY_ITEMS = 20_000  # from which an index makes a table of segments even for one query
-_AT_ONCE = 2e7  # pairs of nodes, up to which a search is soon over however weak its bounds are
+_AT_ONCE = 2e7  # pairs of nodes
+_SHORT_QUERY = 50  # nodes
 
 
 class _Search:
     """One search's queries, in the order of their size, and how far it has come."""
 
     def __init__(self, planner: EditPlanner, options: Options, report: Report, total: int) -> None:
-        self.planner, self.workers, self.report, self.total = (
-            planner,
-            options.workers,
-            report,
-            total,
-        )
+        self.planner, self.workers = planner, options.workers
+        self.report, self.total = report, total
         self.rows = planner.rows.order
-        self.crowded = np.zeros(len(self.rows), np.uint8)
+        self.needs_matrix = np.zeros(len(self.rows), np.uint8)
         self.budgets: Floats | None = None
 
     def set_budgets(self, firsts: Int64s, ends: Int64s, share: float = 1) -> None:
@@ -61,12 +58,15 @@ class _Search:
         self, kind: Callable[..., QueryWorker], bounds: Bounds, sink: Sink, skipped: int = 0
     ) -> None:
         """Run all the queries but the first few."""
-        limits = None if self.budgets is None else self.budgets[skipped:], self.crowded[skipped:]
+        limits = (
+            None if self.budgets is None else self.budgets[skipped:],
+            self.needs_matrix[skipped:],
+        )
         settled = 0
 
         def report_queries(done: int, _: int) -> None:
             nonlocal settled
-            settled = max(settled, done + skipped - int(self.crowded.sum()))
+            settled = max(settled, done + skipped - int(self.needs_matrix.sum()))
             self.report(self.total * settled // len(self.rows), self.total)
 
         self.run_queries(kind, self.rows[skipped:], (bounds, *limits), sink, report_queries)
@@ -87,14 +87,20 @@ class _Search:
         run(plan, sink, self.workers, report or False)
 
     def report_matrix(self, done: int, own: int) -> None:
-        share = self.total * int(self.crowded.sum()) // len(self.rows)
+        share = self.total * int(self.needs_matrix.sum()) // len(self.rows)
         self.report(self.total - share + share * done // max(1, own), self.total)
 
 
 def _is_tiny(planner: EditPlanner, options: Options) -> bool:
-    node_pairs = len(planner.rows.flat.labels) * len(planner.columns.flat.labels)
-    few = len(planner.rows) <= _FEW_QUERIES and not options.progress
-    return few and node_pairs * planner.costs.cell_time <= _AT_ONCE
+    """Whether the search is soon over however weak its bounds are, and so needs no plan."""
+    queries, items = planner.rows, planner.columns
+    if len(queries) > _FEW_QUERIES or options.progress:
+        return False
+    n_nodes = len(queries.flat.labels)
+    if n_nodes * len(items.flat.labels) * planner.costs.cell_time > _AT_ONCE:
+        return False
+    # Deep trees take cubic time. A short query is spared the counting.
+    return n_nodes <= _SHORT_QUERY or bool(queries.work.sum() * items.work.sum() <= 20 * _AT_ONCE)
 
 
 def within(planner: EditPlanner, limit: float, options: Options) -> tuple[Int64s, Int64s, Floats]:
@@ -138,7 +144,7 @@ def within(planner: EditPlanner, limit: float, options: Options) -> tuple[Int64s
         rows, columns = rows[plan.row_order], columns[plan.column_order]
         panels = _panels_in_range(planner, plan, rows, columns)
         if shape == Shape.TRIANGLE:
-            panels[search.crowded[plan.row_cuts[:-1]] == 0] = 0
+            panels[search.needs_matrix[plan.row_cuts[:-1]] == 0] = 0
         own.expect(rows, columns, plan.transposed)
         run(replace(plan, panels=panels), own, options.workers, search.report_matrix)
         return own
@@ -148,7 +154,7 @@ def within(planner: EditPlanner, limit: float, options: Options) -> tuple[Int64s
         if n > _FEW_QUERIES:
             search.set_budgets(firsts, ends)
         search.try_bounds(kind, bounds, sink)
-        if (left := np.flatnonzero(search.crowded)).size and symmetric:
+        if (left := np.flatnonzero(search.needs_matrix)).size and symmetric:
             sink = by_matrix(Shape.TRIANGLE)
         elif left.size:
             sink = by_symmetry(upper and left.size == n, by_matrix)
@@ -174,18 +180,18 @@ def nearest(
         n_small = int(sizes.searchsorted(LARGEST_IN_LANES, "right"))  # those that the matrix takes
         if (n > _FEW_QUERIES or many) and n_small >= k + exclude_self:
             # No neighbour is further than the k-th smallest item is when nothing is kept.
-            dearest = max(costs.most_remove, costs.most_insert)
-            reach = ratio(dearest, 0 if costs.normalize else costs.least_indel)
+            reach = ratio(costs.most_indel, 0 if costs.normalize else costs.least_indel)
             largest = own + (own + sizes[k - 1 + exclude_self] + 1) * reach
             ends = np.minimum(sizes.searchsorted(largest, "right"), n_small)
             search.set_budgets(np.zeros_like(ends), ends, 0.5 if queries is items else 1)
-            search.crowded[own <= LARGEST_IN_LANES] = many
-        if (skipped := int(search.crowded.sum())) < n:
+            search.needs_matrix[own <= LARGEST_IN_LANES] = many
+        if (skipped := int(search.needs_matrix.sum())) < n:
             search.try_bounds(kind, bounds(), Sink(), skipped)
-        if (left := np.flatnonzero(search.crowded)).size:
+        if (left := np.flatnonzero(search.needs_matrix)).size:
             rows, columns = search.rows[left], items.order[: ends[left[-1]]]
-            if queries is items and 2 * queries.work[rows].sum() > queries.work.sum():
-                rows = columns = np.sort(items.order[:n_small])  # a triangle is less work
+            most = 2 * queries.work[rows].sum() > queries.work.sum()
+            if queries is items and n_small == n and most:
+                rows = columns = np.arange(n)  # a triangle is less work
             found = select_nearest(
                 planner,
                 rows,
@@ -196,7 +202,7 @@ def nearest(
                 workers=options.workers,
                 progress=search.report_matrix,
             )
-            if len(rows) == n and rows is columns:
+            if rows is columns:
                 values, indices = found
             else:
                 values[rows], indices[rows] = found

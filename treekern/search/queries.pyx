@@ -27,7 +27,9 @@ from .traversals cimport MOST_EDITS, PACK, Traversals
 
 import numpy as np
 
-cdef double SLACK = 1 + 1e-9   # bounds give way to rounding
+from .._util.checks import BOUND_SLACK
+
+cdef double SLACK = BOUND_SLACK
 cdef double LARGE_PAIR = 2e6   # pairs of nodes, past which a pair waits until it is needed
 cdef double STRING_TIME = 0.7  # estimated nanoseconds for a cell of a pack's two string tables
 cdef double[::1] NO_VALUES = np.empty(0)
@@ -50,7 +52,7 @@ cdef class QueryWorker(Worker):
     """A tile is a strip of queries.
 
     If the first queries of a strip cost more than their ``budgets``, the bounds are too weak for
-    it. It is then marked as ``crowded``, and left to the matrix.
+    it. It is then marked in ``needs_matrix``.
     """
 
     cdef Costs costs
@@ -58,11 +60,11 @@ cdef class QueryWorker(Worker):
     cdef const CostModel* model
     cdef Items queries
     cdef const int64_t[::1] rows             # the queries, in the order of the strips
-    cdef Traversals index
+    cdef Traversals traversals
     cdef double indel, any_edit, most_indel  # least costs, and the greatest
-    cdef double shave                        # below 1 if a sum of costs may be rounded
+    cdef double rounding_factor              # below 1 if a sum of costs may be rounded
     cdef const double[::1] budgets           # per row, in nanoseconds; or unset
-    cdef uint8_t[::1] crowded                # per row
+    cdef uint8_t[::1] needs_matrix           # per row
     cdef bint has_budgets
     cdef double allowed                      # the most that `solver.spent` may reach
 
@@ -73,16 +75,16 @@ cdef class QueryWorker(Worker):
     cdef vector[int32_t] scratch
 
     def __init__(
-        self, Costs costs not None, Items queries not None, rows, bounds, budgets, crowded
+        self, Costs costs not None, Items queries not None, rows, bounds, budgets, needs_matrix
     ):
         """``bounds`` is a ``treekern.search.bounds.Bounds``."""
         self.costs, self.solver, self.queries, self.rows = costs, costs.borrow(), queries, rows
-        self.model, (self.index, _, self.any_edit) = &self.solver.costs, bounds
-        self.indel, self.most_indel = costs.least_indel, max(costs.most_remove, costs.most_insert)
-        self.shave = 1 if costs.model.integral else 1 / SLACK
+        self.model, (self.traversals, _, self.any_edit) = &self.solver.costs, bounds
+        self.indel, self.most_indel = costs.least_indel, costs.most_indel
+        self.rounding_factor = 1 if costs.model.integral else 1 / SLACK
         self.has_budgets = budgets is not None
         if self.has_budgets:
-            self.budgets, self.crowded = budgets, crowded
+            self.budgets, self.needs_matrix = budgets, needs_matrix
         self.sparse = True
 
     def finish(self):
@@ -100,13 +102,13 @@ cdef class QueryWorker(Worker):
             else:
                 self.allowed = INFINITY
             self.row, self.query = row, nodes_of(self.queries, self.rows[row])
-            self.solver.pin(True)
+            self.solver.reuse_first_tree(True)
             self.letters.clear()
             self.search()
             if self.must_stop():
                 self.hits.clear()
                 for other in range(tile.row_start, tile.row_stop if self.has_budgets else 0):
-                    self.crowded[other] = True
+                    self.needs_matrix[other] = True
                 break
         return 0
 
@@ -136,7 +138,7 @@ cdef class QueryWorker(Worker):
 
     @cython.final
     cdef inline double least_cost(self, int32_t gap, int32_t edits) noexcept nogil:
-        return (self.indel * gap + self.any_edit * max(0, edits - gap)) * self.shave
+        return (self.indel * gap + self.any_edit * max(0, edits - gap)) * self.rounding_factor
 
     @cython.final
     cdef inline int32_t most_edits(self, int32_t size, double most) noexcept nogil:
@@ -150,37 +152,39 @@ cdef class QueryWorker(Worker):
     @cython.final
     cdef int bound_pack(self, Py_ssize_t pack, uint8_t* edits) except -1 nogil:
         """A lower bound on the operations for each item of a pack, up to MOST_EDITS."""
-        cdef Py_ssize_t lane, first = pack * PACK, n_spelled = 0
+        cdef Py_ssize_t lane, first = pack * PACK, n_encoded = 0
         cdef int32_t most, n = self.query.n
-        cdef const int32_t* sizes = &self.index.sizes[first]
-        if self.any_edit > 0 and n <= MOST_LANE_NODES and first < self.index.n_spelled:
+        cdef const uint8_t* letters
+        cdef const int32_t* sizes = &self.traversals.sizes[first]
+        if self.any_edit > 0 and n <= MOST_LANE_NODES and first < self.traversals.n_encoded:
             if self.letters.empty():
-                self.index.spell_query(self.query, self.letters, self.scratch)
-            n_spelled = min(<Py_ssize_t>PACK, self.index.n_spelled - first)
-            self.table.resize(max(self.table.size(), <size_t>4 * PACK * (sizes[n_spelled - 1] + 1)))
-            most = self.most_edits(sizes[n_spelled - 1], MOST_EDITS - 1)
+                self.traversals.encode_query(self.query, self.letters, self.scratch)
+            n_encoded = min(<Py_ssize_t>PACK, self.traversals.n_encoded - first)
+            self.table.resize(max(self.table.size(), <size_t>4 * PACK * (sizes[n_encoded - 1] + 1)))
+            most = self.most_edits(sizes[n_encoded - 1], MOST_EDITS - 1)
+            letters = self.traversals.letters + 2 * PACK * self.traversals.starts[pack]
             compare_strings(
-                self.letters.data(), n, self.index.letters + 2 * PACK * self.index.starts[pack],
-                sizes, n_spelled, most, <char*>aligned(self.table.data()), edits,
-                self.solver.vector_bytes,
+                self.letters.data(), n, letters, sizes, n_encoded, most,
+                <char*>aligned(self.table.data()), edits, self.solver.vector_bytes,
             )
             self.solver.spent += 50 + STRING_TIME * sizes[0] * min(n, most + 8)
-        for lane in range(n_spelled, min(<Py_ssize_t>PACK, self.index.sizes.shape[0] - first)):
+        for lane in range(n_encoded, min(<Py_ssize_t>PACK, self.traversals.sizes.shape[0] - first)):
             edits[lane] = min(c_abs(n - sizes[lane]), MOST_EDITS)
         return 0
 
     @cython.final
     cdef inline bint may_be_wanted(self, Found candidate, int32_t edits) noexcept nogil:
-        cdef int32_t gap = c_abs(self.query.n - self.index.sizes[candidate.rank])
+        cdef int32_t gap = c_abs(self.query.n - self.traversals.sizes[candidate.rank])
         cdef double total = 0
         if self.model.normalize:
-            total = total_of(self.model, self.query, nodes_of(self.index.items, candidate.item))
+            total = total_of(self.model, self.query,
+                             nodes_of(self.traversals.items, candidate.item))
         candidate.value = scaled(self.model, self.least_cost(gap, edits), total)
         return is_nearer(candidate, self.worst)
 
     @cython.final
-    cdef double measure(self, Found candidate) except -1 nogil:
-        cdef Nodes item = nodes_of(self.index.items, candidate.item)
+    cdef double distance_to(self, Found candidate) except -1 nogil:
+        cdef Nodes item = nodes_of(self.traversals.items, candidate.item)
         self.solver.spent += 50 + self.solver.per_pair * (1e5 + 200.0 * self.query.n * item.n)
         return self.solver.score(self.query, item, self.worst.value * SLACK)
 
@@ -197,7 +201,7 @@ cdef class WithinWorker(QueryWorker):
     cdef bint upper, symmetric
     cdef const int64_t[::1] firsts, ends  # per row: the ranks whose size is near enough
     cdef vector[int32_t] candidates
-    cdef Scratch spellings
+    cdef Scratch encoded
 
     def __init__(self, common, cutoff, segments, windows, upper, symmetric):
         super().__init__(*common)
@@ -210,14 +214,14 @@ cdef class WithinWorker(QueryWorker):
         cdef uint8_t[64] edits
         if first >= end:
             return 0
-        cdef int32_t n = self.query.n, largest = self.index.sizes[end - 1]
+        cdef int32_t n = self.query.n, largest = self.traversals.sizes[end - 1]
         cdef int32_t most = self.most_edits(largest, n + largest)
         cdef double scanning = STRING_TIME * n * min(n, most + 8) + 150
         if n > MOST_LANE_NODES:  # each pair would go to the solver
             scanning = 20.0 * PACK * n
         if self.segments is not None and self.segments.find(
-            self.query, self.index.sizes[first], largest, end, scanning * (end - first) / PACK,
-            &self.spellings, self.candidates,
+            self.query, self.traversals.sizes[first], largest, end, scanning * (end - first) / PACK,
+            &self.encoded, self.candidates,
         ):
             for rank in self.candidates:
                 self.consider(rank, 0)
@@ -232,13 +236,13 @@ cdef class WithinWorker(QueryWorker):
         return 0
 
     cdef int consider(self, int64_t rank, int32_t edits) except -1 nogil:
-        cdef int64_t i = self.rows[self.row], j = self.index.order[rank]
+        cdef int64_t i = self.rows[self.row], j = self.traversals.order[rank]
         cdef Found candidate = Found(0, j, rank)
         if self.upper and not self.symmetric and j <= i:
             return 0
         if self.must_stop() or not self.may_be_wanted(candidate, edits):
             return 0
-        cdef double value = self.measure(candidate)
+        cdef double value = self.distance_to(candidate)
         if value <= self.worst.value:
             self.hits.push_back(Hit(j, i, value) if self.upper and j < i else Hit(i, j, value))
         return 0
@@ -267,11 +271,11 @@ cdef class NearestWorker(QueryWorker):
         self.resume_at = resume_at
         self.values, self.indices, self.exclude_self = values, indices, exclude_self
         self.k = self.values.shape[1]
-        self.edits = np.empty(self.index.sizes.shape[0] + PACK, np.uint8)
+        self.edits = np.empty(self.traversals.sizes.shape[0] + PACK, np.uint8)
 
     cdef int search(self) except -1 nogil:
-        cdef Py_ssize_t n_items = self.index.sizes.shape[0], rank
-        cdef const int32_t* sizes = &self.index.sizes[0]
+        cdef Py_ssize_t n_items = self.traversals.sizes.shape[0], rank
+        cdef const int32_t* sizes = &self.traversals.sizes[0]
         cdef int32_t level, below, above, n = self.query.n
         cdef Py_ssize_t low = (lower_bound(sizes, sizes + n_items, n) - sizes) // PACK, high = low
         cdef Py_ssize_t pack
@@ -311,7 +315,7 @@ cdef class NearestWorker(QueryWorker):
         cdef Py_ssize_t place, query = self.rows[self.row]
         for place in range(self.values.shape[1]):
             self.offer(Found(self.values[query, place], self.indices[query, place], 0))
-        for place in range(self.resume_at, self.index.sizes.shape[0]):
+        for place in range(self.resume_at, self.traversals.sizes.shape[0]):
             self.consider(place, 0)
         self.take_waiting(INFINITY)
         return self.write_row()
@@ -332,19 +336,19 @@ cdef class NearestWorker(QueryWorker):
         return 0
 
     cdef int consider(self, int64_t rank, int32_t edits) except -1 nogil:
-        cdef Found candidate = Found(0, self.index.order[rank], rank)
+        cdef Found candidate = Found(0, self.traversals.order[rank], rank)
         if self.exclude_self and candidate.item == self.rows[self.row]:
             return 0
         if not self.waiting.empty():
-            self.take_waiting(self.least_value(self.index.sizes[rank], edits))
+            self.take_waiting(self.least_value(self.traversals.sizes[rank], edits))
         if not self.may_be_wanted(candidate, edits):
             return 0
-        self.solver.bound_only = <double>self.query.n * self.index.sizes[rank] > LARGE_PAIR
-        candidate.value = self.measure(candidate)
+        self.solver.bound_only = <double>self.query.n * self.traversals.sizes[rank] > LARGE_PAIR
+        candidate.value = self.distance_to(candidate)
         self.solver.bound_only = False
         if self.solver.proven:
             return self.offer(candidate)
-        candidate.value *= self.shave
+        candidate.value *= self.rounding_factor
         self.waiting.push_back(candidate)
         push_heap(self.waiting.begin(), self.waiting.end(), is_further)
         return 0
@@ -357,7 +361,7 @@ cdef class NearestWorker(QueryWorker):
             candidate = self.waiting.back()
             self.waiting.pop_back()
             if is_nearer(candidate, self.worst):
-                candidate.value = self.measure(candidate)
+                candidate.value = self.distance_to(candidate)
                 self.offer(candidate)
         return 0
 

@@ -15,12 +15,12 @@ cdef struct SizeClass:
 
 
 cdef struct Posting:
-    uint64_t bigrams  # see Spelling
+    uint64_t bigrams  # see Encoded
     uint32_t kinds
     int32_t rank
 
 
-cdef struct Spelling:
+cdef struct Encoded:
     # One tree as a string
     vector[int32_t] symbols
     vector[uint64_t] prefixes  # the hash of each
@@ -31,7 +31,7 @@ cdef struct Spelling:
 
 
 cdef struct Scratch:
-    Spelling query, item
+    Encoded query, item
     vector[int32_t] diagonals
 
 
@@ -48,10 +48,10 @@ cdef class Segments:
     cdef int shift                    # from a hash to its bucket
     cdef readonly double expected     # pairs of items that share a segment
 
-    cdef int spell(self, Nodes tree, Spelling* out) except -1 nogil
+    cdef int encode(self, Nodes tree, Encoded* out) except -1 nogil
     cdef double cut_class(self, SizeClass* size_class) except -1 nogil
     cdef size_t bucket(
-        self, const Spelling* tree, int32_t start, int32_t length, int32_t size, int32_t segment
+        self, const Encoded* tree, int32_t start, int32_t length, int32_t size, int32_t segment
     ) noexcept nogil
     cdef int find(
         self, Nodes query, int32_t smallest, int32_t largest, int64_t end, double budget,

@@ -54,7 +54,7 @@ cdef class Segments:
             self.expected += shared * (<double>size_class.end - size_class.first) ** 2
             self.classes.push_back(size_class)
 
-    cdef int spell(self, Nodes tree, Spelling* out) except -1 nogil:
+    cdef int encode(self, Nodes tree, Encoded* out) except -1 nogil:
         cdef int32_t node, before
         cdef uint64_t symbol, previous = 0
         out.symbols.resize(tree.n)
@@ -80,10 +80,10 @@ cdef class Segments:
         cdef int32_t place, segment, size = size_class.size
         cdef vector[double] bits = vector[double](size, 0.5)
         cdef vector[int32_t] previous
-        cdef Spelling sampled
+        cdef Encoded sampled
         for k in range(n_sampled):
             place = <int32_t>(size_class.first + ((k + 1) * MIXER >> 32) % count)
-            self.spell(nodes_of(self.index.items, self.index.order[place]), &sampled)
+            self.encode(nodes_of(self.index.items, self.index.order[place]), &sampled)
             for place in range(size if k else 0):
                 bits[place] += sampled.symbols[place] == previous[place]
             previous.swap(sampled.symbols)
@@ -110,7 +110,7 @@ cdef class Segments:
         return shared
 
     cdef size_t bucket(
-        self, const Spelling* tree, int32_t start, int32_t length, int32_t size, int32_t segment
+        self, const Encoded* tree, int32_t start, int32_t length, int32_t size, int32_t segment
     ) noexcept nogil:
         cdef uint64_t code = tree.prefixes[start + length]
         code -= tree.prefixes[start] * self.powers[length]
@@ -119,7 +119,7 @@ cdef class Segments:
 
     def fill(self):
         cdef SizeClass size_class
-        cdef Spelling tree
+        cdef Encoded tree
         cdef int64_t rank, total = 0
         cdef int32_t segment, second_pass
         cdef size_t k
@@ -137,7 +137,7 @@ cdef class Segments:
                 for size_class in self.classes:
                     cuts = self.cuts.data() + size_class.first_cut
                     for rank in range(size_class.first, size_class.end):
-                        self.spell(nodes_of(self.index.items, self.index.order[rank]), &tree)
+                        self.encode(nodes_of(self.index.items, self.index.order[rank]), &tree)
                         for segment in range(size_class.n_segments):
                             k = self.bucket(&tree, cuts[segment], cuts[segment + 1] - cuts[segment],
                                             size_class.size, segment)
@@ -166,7 +166,7 @@ cdef class Segments:
         cdef int64_t at
         cdef const Posting* posting
         cdef size_t k
-        self.spell(query, &scratch.query)
+        self.encode(query, &scratch.query)
         ranks.clear()
         budget *= 10 if self.with_arities else 1  # a scan sees only labels, and would leave more
         while size_class != self.classes.data() + self.classes.size() and (
@@ -200,7 +200,7 @@ cdef class Segments:
 
         at = 0
         for k in range(ranks.size()):
-            self.spell(nodes_of(self.index.items, self.index.order[ranks[k]]), &scratch.item)
+            self.encode(nodes_of(self.index.items, self.index.order[ranks[k]]), &scratch.item)
             ranks[at] = ranks[k]
             at += most >= string_distance(
                 scratch.query.symbols.data(), query.n, scratch.item.symbols.data(),
@@ -211,7 +211,7 @@ cdef class Segments:
 
 
 cdef inline bint may_be_near(
-    const Posting* item, const Spelling* query, const SizeClass* size_class
+    const Posting* item, const Encoded* query, const SizeClass* size_class
 ) noexcept nogil:
     """A string operation changes the counts of four bigrams, and a tree's those of two kinds."""
     return (count_bits(item.bigrams ^ query.bigrams) <= 4 * (size_class.n_segments - 1)

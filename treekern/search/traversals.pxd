@@ -16,15 +16,15 @@ cdef class Traversals:
     cdef Items items
     cdef const int64_t[::1] order      # per rank: the item
     cdef int32_t[::1] sizes            # per rank, ascending
-    cdef Py_ssize_t n_spelled          # the ranks that have strings
+    cdef Py_ssize_t n_encoded          # the ranks that have strings
     cdef const uint8_t[::1] letter_of  # per label
     cdef vector[int64_t] starts        # per pack: its first position
     cdef object memory
     cdef uint8_t* letters              # [position][traversal][lane]
 
-    cdef int spell(
+    cdef int encode(
         self, Nodes tree, uint8_t* out, Py_ssize_t step, vector[int32_t]& scratch
     ) except -1 nogil
-    cdef int spell_query(
+    cdef int encode_query(
         self, Nodes tree, vector[uint8_t]& tables, vector[int32_t]& scratch
     ) except -1 nogil

@@ -35,23 +35,23 @@ cdef class Traversals:
         self.letter_of = letters if kinds is None else letters[kinds]
         self.items, self.order = items, order
         self.sizes = np.diff(items.arrays.offsets)[order].astype(np.int32)
-        self.n_spelled = np.searchsorted(self.sizes, MOST_LANE_NODES, "right")
+        self.n_encoded = np.searchsorted(self.sizes, MOST_LANE_NODES, "right")
 
         cdef Py_ssize_t rank, pack
         self.starts.push_back(0)
-        for pack in range((self.n_spelled + PACK - 1) // PACK):
-            rank = min((pack + 1) * PACK, self.n_spelled) - 1
+        for pack in range((self.n_encoded + PACK - 1) // PACK):
+            rank = min((pack + 1) * PACK, self.n_encoded) - 1
             self.starts.push_back(self.starts.back() + self.sizes[rank])
         cdef uint8_t[::1] memory = np.zeros(2 * PACK * self.starts.back() + 64, np.uint8)
         self.memory, self.letters = memory, <uint8_t*>aligned(&memory[0])
         cdef vector[int32_t] scratch
         with nogil:
-            for rank in range(self.n_spelled):
-                self.spell(nodes_of(items, self.order[rank]),
-                           self.letters + 2 * PACK * self.starts[rank // PACK] + rank % PACK,
-                           PACK, scratch)
+            for rank in range(self.n_encoded):
+                self.encode(nodes_of(items, self.order[rank]),
+                            self.letters + 2 * PACK * self.starts[rank // PACK] + rank % PACK,
+                            PACK, scratch)
 
-    cdef int spell(
+    cdef int encode(
         self, Nodes tree, uint8_t* out, Py_ssize_t step, vector[int32_t]& scratch
     ) except -1 nogil:
         """Write out[step * (2 * position + traversal)]. The preorder is written backwards."""
@@ -66,7 +66,7 @@ cdef class Traversals:
             out[step * 2 * node] = out[step * (2 * places[node] + 1)] = letter
         return 0
 
-    cdef int spell_query(
+    cdef int encode_query(
         self, Nodes tree, vector[uint8_t]& tables, vector[int32_t]& scratch
     ) except -1 nogil:
         """Fill the tables of ``StringRows.query``. The letters themselves are left after them."""
@@ -74,7 +74,7 @@ cdef class Traversals:
         cdef uint8_t letter
         cdef uint8_t* table
         tables.assign(size + 2 * tree.n, 0)
-        self.spell(tree, tables.data() + size, 1, scratch)
+        self.encode(tree, tables.data() + size, 1, scratch)
         for position in range(<size_t>tree.n):
             for traversal in range(2):
                 letter = tables[size + 2 * position + traversal]

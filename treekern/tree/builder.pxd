@@ -1,3 +1,4 @@
+from cpython.object cimport PyObject
 from libc.stdint cimport int32_t, int64_t
 from libcpp.vector cimport vector
 
@@ -10,6 +11,8 @@ cdef enum:
 
 cdef class Builder:
     cdef dict ids                  # label -> id, in order of first use
+    cdef vector[PyObject*] known   # per id: its label, which `ids` keeps alive
+    cdef int32_t[256] recent       # by a label's hash: the id that it may have
     cdef vector[int32_t] labels    # per node, in postorder
     cdef vector[int32_t] sizes     # per node: the nodes in its subtree
     cdef vector[double] weights    # per node, NaN for none; ends at the last weighted node

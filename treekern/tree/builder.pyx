@@ -41,6 +41,7 @@ cdef class Builder:
         known = self.ids.get(label)
         if known is None:
             known = self.ids[label] = len(self.ids)
+            self.known.push_back(<PyObject*>label)
         return known
 
     cdef int32_t intern_span(self, str text, Py_ssize_t start, Py_ssize_t end) except -1:
@@ -70,6 +71,7 @@ cdef class Builder:
         cdef vector[PyObject*] stack  # the roots keep these alive
         size = (<Node>item)._size if isinstance(item, Node) else item._size
         cdef Node node
+        cdef int32_t* guess
         if size > MOST_NODES:
             raise ValueError(f"a tree of {size:,} nodes is over the limit of {MAX_NODES:,}")
         cdef size_t at = self.labels.size() + <size_t>size
@@ -82,7 +84,10 @@ cdef class Builder:
             node = <Node>stack.back()
             stack.pop_back()
             at -= 1
-            self.labels[at], self.sizes[at] = self.intern(node._label), <int32_t>node._size
+            guess = &self.recent[node.label_hash & 255]  # quicker than the dict, if it is right
+            if self.known.empty() or self.known[guess[0]] != <PyObject*>node._label:
+                guess[0] = self.intern(node._label)
+            self.labels[at], self.sizes[at] = guess[0], <int32_t>node._size
             if node._weight is not None:
                 self.weights.resize(self.labels.size(), NAN)
                 self.weights[at] = node._weight

@@ -1,4 +1,4 @@
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int32_t, int64_t, uint64_t
 from libc.string cimport memcmp
 
 
@@ -32,10 +32,16 @@ cdef inline Nodes nodes_of(Items items, int64_t item) noexcept nogil:
 cdef inline bint is_forest(Nodes nodes) noexcept nogil:
     """Whether each node's size is one more than the sum of its children's."""
     cdef int32_t node, child, first
+    cdef uint64_t starts = 0  # a bit for the first node of each tree so far
     for node in range(nodes.n):
         if not 1 <= nodes.sizes[node] <= node + 1:
             return False
         child, first = node - 1, node - nodes.sizes[node] + 1
+        if node < 64:  # spares a small tree the loop below, whose end the CPU cannot predict
+            starts = (starts | 1ULL << node) & (2ULL << first) - 1
+            if not starts >> first:
+                return False
+            continue
         while child >= first:
             child -= nodes.sizes[child]
         if child != first - 1:

@@ -29,13 +29,16 @@ cdef class Items:
         return True
 
     def labels_of(self, const int64_t[::1] items=None):
-        """The label ids that the given items hold, or that any does, in ascending order."""
-        found = np.zeros(len(self.vocabulary), np.uint8)
-        cdef unsigned char[::1] marks = found
-        cdef Py_ssize_t k, node
+        """The label ids that the given items hold, or that any does, as they first occur."""
+        cdef unsigned char[::1] seen = np.zeros(len(self.vocabulary), np.uint8)
+        found = np.empty(len(self.vocabulary) + 1, np.int32)
+        cdef int32_t[::1] ids = found
+        cdef Py_ssize_t k, node, count = 0
         cdef Nodes nodes
         for k in range(self.n if items is None else items.shape[0]):
             nodes = nodes_of(self, k if items is None else items[k])
             for node in range(nodes.n):
-                marks[nodes.labels[node]] = True
-        return found.nonzero()[0].astype(np.int32)
+                ids[count] = nodes.labels[node]
+                count += not seen[nodes.labels[node]]
+                seen[nodes.labels[node]] = True
+        return found[:count]

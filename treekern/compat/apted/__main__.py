@@ -2,7 +2,7 @@ import time
 
 import click
 
-from ...io.text import Text
+from ...backend import Text
 from ..comparison import Walked
 from . import APTED, Config
 from .helpers import Tree

@@ -32,12 +32,12 @@ cdef class PairSolver(PairScorer):
     cdef Strategy strategy
     cdef double[::1] matched, forests  # for small pairs
     cdef vector[int32_t] scratch
-    cdef bint pinned
+    cdef bint same_first
     cdef double memory                 # bytes that a table may take
     cdef double a_forests, cells
     cdef double lower                  # the best bound that `try_bands` found
 
-    cdef void pin(self, bint on) noexcept nogil
+    cdef void reuse_first_tree(self, bint on) noexcept nogil
     cdef int ask_for_table(self, Nodes a, Nodes b) except -1 nogil
     cdef int load(self, Nodes a, Nodes b) except -1 nogil
     cdef double distance(self, Nodes a, Nodes b, double cutoff) except -1 nogil

@@ -55,14 +55,14 @@ cdef class PairSolver(PairScorer):
     cdef void reset(self) noexcept nogil:
         PairScorer.reset(self)
         self.textbook = self.bound_only = self.per_pair = False
-        self.pin(False)
+        self.reuse_first_tree(False)
 
     def is_stopped(self):
         return self.stop[0] != 0
 
-    cdef void pin(self, bint on) noexcept nogil:
+    cdef void reuse_first_tree(self, bint on) noexcept nogil:
         """Promise that the pairs to come all have one first tree, or take that promise back."""
-        self.pinned, self.vectors.a.loaded = on, False
+        self.same_first, self.vectors.a.loaded = on, False
 
     cdef double score(self, Nodes a, Nodes b, double cutoff) except -1 nogil:
         self.proven = True
@@ -88,7 +88,7 @@ cdef class PairSolver(PairScorer):
 
     cdef int load(self, Nodes a, Nodes b) except -1 nogil:
         cdef const CostModel* costs = &self.costs
-        self.grown |= <double>a.n * b.n > MOST_KEPT or a.n + b.n > MOST_KEPT / 100
+        self.too_large_to_keep |= <double>a.n * b.n > MOST_KEPT or a.n + b.n > MOST_KEPT / 100
         cdef double a_left, a_mirrored, b_left, b_mirrored
         self.scratch.resize(max(self.scratch.size(), <size_t>max(a.n, b.n) + 1))
         a_left, a_mirrored = count_subforests(a, self.scratch.data())
@@ -104,10 +104,10 @@ cdef class PairSolver(PairScorer):
         """The distance; or, if that is above the cutoff, any value that is."""
         cdef const CostModel* costs = &self.costs
         cdef double time = INFINITY, found
-        if costs.uniform and not self.pinned:  # a pinned tree is laid out whole
+        if costs.uniform and not self.same_first:  # a tree that is reused stays whole
             trim(&a, &b)
         if costs.integral and self.vector_bytes and a.n and b.n and ROW_VECTORS:
-            time = self.vectors.plan(a, b, costs, self.vector_bytes, self.pinned)
+            time = self.vectors.plan(a, b, costs, self.vector_bytes, self.same_first)
         if time > BOUNDS_TIME * (a.n + b.n):
             self.load(a, b)
             self.spent += 20 * (a.n + b.n)
