@@ -252,9 +252,9 @@ def test_neighbours_among_themselves_with_a_tree_too_large_for_the_lanes(k, plac
 def test_a_few_deep_trees_are_planned_so_that_ctrl_c_can_stop_them(monkeypatch):
     plans, run = [], pruned.run
     monkeypatch.setattr(pruned, "run", lambda plan, *rest: plans.append(run(plan, *rest)))
-    tk.nearest([chain(600)], [chain(601)], k=1)
+    tk.within([chain(600)], [chain(601)])
     assert not plans
-    tk.nearest([zigzag(600)], [zigzag(602)], k=1)
+    tk.within([zigzag(600)], [zigzag(602)])
     assert plans
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 from .._util.checks import check_number
 from .._util.public import public
@@ -15,19 +15,34 @@ from ..engine.measure import EngineMeasure, Vectorized
 from ..tree import Forest, Tree
 from ..tree.flat import Flat
 from .costs import Costs
+from .mapping import NodeMapping, map_nodes
 from .planner import EditCollection, EditPlanner
 from .simd import instruction_set
 
+# A tree as it is compared; and its nodes' numbers in postorder, if they are not preorder's
+Arranged: TypeAlias = tuple[Tree | Forest, list[int] | None]
 
-class EditMeasure(EngineMeasure):
+
+class ScriptMeasure(EngineMeasure):
+    """A distance that is the cost of some edits, which ``edit_script`` can list."""
+
+    def _arranged(self, item: Any) -> Arranged:
+        return self._item(item), None
+
+    def _align(self, a: Any, b: Any) -> tuple[Arranged, Arranged, NodeMapping]:
+        """A cheapest mapping. The second tree is arranged so that the mapping keeps the order."""
+        raise NotImplementedError
+
+
+class EditMeasure(ScriptMeasure):
     """A measure that the edit distance's algorithms compute. A subclass supplies the costs."""
 
     def _scoring(self, labels: Labels) -> Costs:
         raise NotImplementedError
 
-    def _arranged(self, item: Any) -> tuple[Tree | Forest, list[int] | None]:
-        """The tree that is compared; and its nodes' numbers in postorder, if not preorder's."""
-        return self._item(item), None
+    def _align(self, a: Any, b: Any) -> tuple[Arranged, Arranged, NodeMapping]:
+        first, second = self._arranged(a), self._arranged(b)
+        return first, second, map_nodes(self, first[0], second[0])
 
     def _collection(self, flat: Flat) -> EditCollection:
         return EditCollection(flat)

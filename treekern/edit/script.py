@@ -13,8 +13,7 @@ from .._util.public import public
 from ..draw.marks import Marked
 from ..engine.custom import MeasureLike
 from ..tree import Forest, Tree
-from .mapping import NodeMapping, map_nodes
-from .measure import UNIT_COSTS, EditMeasure, as_distance
+from .measure import UNIT_COSTS, ScriptMeasure, as_distance
 
 _PICKLE_VERSION = 2
 
@@ -126,11 +125,11 @@ class EditScript:
 
     def __init__(self, a: Any, b: Any, measure: MeasureLike) -> None:
         given, measure = measure, measure if measure is UNIT_COSTS else as_distance(measure)
-        if not isinstance(measure, EditMeasure):
+        if not isinstance(measure, ScriptMeasure):
             raise TypeError(f"a script needs the costs of an edit distance, which {given!r} hides")
         self.measure = measure
-        self._arranged = first, second = measure._arranged(a), measure._arranged(b)
-        self._found: NodeMapping = map_nodes(measure, first[0], second[0])
+        first, second, self._found = measure._align(a, b)
+        self._arranged = first, second
         self.mapping = self._found.pairs(first[1], second[1])
 
     @cached_property
@@ -272,7 +271,7 @@ class EditScript:
 
 
 @fill_docstring
-def edit_script(a: Any, b: Any, measure: EditMeasure | None = None) -> EditScript:
+def edit_script(a: Any, b: Any, measure: ScriptMeasure | None = None) -> EditScript:
     """Find a cheapest list of edits that turns ``a`` into ``b``.
 
     Parameters
