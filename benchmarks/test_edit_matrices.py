@@ -112,9 +112,9 @@ class Embeddings:
 
 
 @pytest.mark.parametrize("contender", ["unit costs", "Vectorized, less its function"])
-@pytest.mark.parametrize("name", ["dependencies", "constituents"])
+@pytest.mark.parametrize("name", ["dependencies", "constituents", "trees of words"])
 def test_embeddings(timed, name, contender):
-    X, peer = corpus(name)[: None if name == "dependencies" else 400], contender == "unit costs"
+    X, peer = corpus(name)[: 400 if name == "constituents" else None], contender == "unit costs"
     embeddings = Embeddings(X)
     measure = tk.EditDistance() if peer else tk.EditDistance(rename=tk.Vectorized(embeddings))
     if not peer:

@@ -54,6 +54,7 @@ CORPORA = {
         200,
         lambda: library_asts(ast.FunctionDef, 100, 700, 200),
     ),
+    "trees of words": ("trees/en_ewt-ud-dev.conllu", None, lambda: random_corpus(2000, 12, 10_000)),
     "questions": ("questions/train.tsv", None, lambda: library_asts(ast.stmt, 10, 40, 4000)),
 }
 
@@ -61,7 +62,8 @@ CORPORA = {
 @cache
 def corpus(name, whole=False):
     file, count, stand_in = CORPORA[name]
-    return tk.read(DATA / file)[: None if whole else count] if DATA else stand_in()
+    label = "form" if name == "trees of words" else None
+    return tk.read(DATA / file, label=label)[: None if whole else count] if DATA else stand_in()
 
 
 def write_trees(path, trees):

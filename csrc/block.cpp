@@ -95,7 +95,7 @@ void Block::order_rows() {
     if (!seen_[forest]) order_[by_size_[forests_[forest].size]++] = forest;
 }
 
-RowProgram Block::finish(int vector_bytes) {
+RowProgram Block::finish(int vector_bytes, bool all_lefts) {
   order_rows();
   const size_t n = forests_.size();
   offset_.resize(n);
@@ -118,7 +118,7 @@ RowProgram Block::finish(int vector_bytes) {
   }
   lefts_.clear();
   for (size_t row = 1; row < n; ++row)
-    if (seen_[order_[row]]) lefts_.push_back(Offset(row * vector_bytes));
+    if (all_lefts || seen_[order_[row]]) lefts_.push_back(Offset(row * vector_bytes));
 
   return {rows_.data(), chains_.data(), lefts_.data(), subtrees_.data(), labels_.data(), owners_.data(),
           uint32_t(n), uint32_t(chains_.size()), uint32_t(lefts_.size()), uint32_t(subtrees_.size()),

@@ -18,7 +18,8 @@ class Block {
   size_t n_rows() const { return forests_.size(); }
 
   // The program is valid until the next reset().
-  RowProgram finish(int vector_bytes);
+  // With `all_lefts`, every row counts as some row's left.
+  RowProgram finish(int vector_bytes, bool all_lefts);
   // After finish(): the row of the whole k-th item.
   Offset whole(size_t k) const { return offset_[wholes_[k]]; }
 

@@ -97,7 +97,8 @@ void LaneTile::run(const Panel& panel, const Item* rows, size_t n_rows, int64_t 
 
   order_.clear();
   for (size_t row = 0; row < n_rows; ++row) {
-    if (too_large(rows[row])) {
+    const Item& item = rows[row];
+    if (too_large(item) || (costs.pattern && (item.n == 0 || item.sizes[item.n - 1] < item.n))) {
       std::fill_n(gains + row * n_columns_, n_columns_, kSkipped);
     } else {
       order_.push_back(row);
@@ -123,7 +124,7 @@ void LaneTile::run(const Panel& panel, const Item* rows, size_t n_rows, int64_t 
 
 void LaneTile::run_block(const size_t* members, size_t n_members, int64_t diagonal, Sweep sweep,
                          double* gains) {
-  const RowProgram rows = sweep.rows = block_.finish(vector_bytes_);
+  const RowProgram rows = sweep.rows = block_.finish(vector_bytes_, sweep.costs.pattern);
   for (uint32_t r = 0; r < rows.n_labels; ++r) label_index_[rows.labels[r]] = r;
   const CostModel& costs = sweep.costs;
   table_rows_.clear();
@@ -134,7 +135,7 @@ void LaneTile::run_block(const size_t* members, size_t n_members, int64_t diagon
   for (uint32_t r = 0; marks && r < rows.n_labels; ++r)
     row_marks_[marks[rows.labels[r]]] |= Lanes{1} << rows.owners[r];
   const auto lines = [&](size_t vectors) { return vectors * vector_bytes_ / sizeof(CacheLine) + 1; };
-  matched_.resize(std::max(matched_.size(), 1 + lines(rows.n_labels + rows.n_subtrees)));
+  matched_.resize(std::max(matched_.size(), 1 + lines(2 * (rows.n_labels + rows.n_subtrees))));
   sweep.matched = reinterpret_cast<char*>(matched_.data() + 1);
   const size_t slot_lines = lines(rows.n_rows) | 1;  // odd, so that slots fall in different cache sets
   sweep.stride = slot_lines * sizeof(CacheLine);
@@ -159,7 +160,7 @@ void LaneTile::run_block(const size_t* members, size_t n_members, int64_t diagon
     if (marks) toggle_marks(sweep.columns, marks, true);
     find_sweep(vector_bytes_)(sweep, packed.cell_bytes);
     if (marks) toggle_marks(sweep.columns, marks, false);
-    const char* result = sweep.slots + packed.pack.result_slot() * sweep.stride;
+    const char* result = sweep.slots + (costs.pattern ? kSpareSlot : packed.pack.result_slot()) * sweep.stride;
     for (size_t k = 0; k < n_members; ++k)
       widen(result + block_.whole(k), packed.cell_bytes, packed.n_items,
             gains + members[k] * n_columns_ + packed.first);

@@ -31,7 +31,7 @@ struct Panel {
 class LaneTile {
  public:
   // Writes gains[row * n_columns + column], at least where column <= row + diagonal.
-  // A pair too large for the lanes gets NaN.
+  // A pair too large for the lanes gets NaN, and so does a pattern that is not one tree.
   void run(const Panel& panel, const Item* rows, size_t n_rows, int64_t diagonal, const CostModel& costs,
            size_t n_labels, const volatile int* stop, double* gains);
 

@@ -8,6 +8,14 @@
 //   M[v][w] = gain(v, w) + G[children of v][children of w]
 //
 // Costs enter through gain(v, w) alone, so one loop serves every cost model.
+//
+// For a pattern, the second forest's trees may be dropped for free, and G counts against deleting
+// the pattern alone. Each node w that is kept then costs insert(w), and there is one more case:
+//
+//   G[x][y] = max(G[x - v][y], G[x][left of w], max(G[x][y - w], G[left of v][left of w] + M[v][w]) - insert(w))
+//
+// The result is the best M[v][w] - insert(w), plus the dearest insertion, which keeps it from 0 up.
+//
 // The forests x are the rows. They come from a block of trees and are the same in every lane.
 // The forests y are the columns. They come from a pack of trees, one tree a lane.
 #pragma once
@@ -98,6 +106,9 @@ struct CostModel {
   bool normalize;
   double unit;  // the user's costs were multiplied by this, to make them integral
   double least_rename, most_rename;  // bounds, for the algorithms that take one pair
+  bool pattern;        // the rows are patterns, each one tree
+  int32_t wildcard;    // the label that a pattern renames for free, or -1
+  double most_insert;  // for patterns
 };
 
 // The costs of one of a block's labels.
@@ -114,7 +125,7 @@ struct Sweep {
   const TableRow* table_rows;  // per label of the block, if there is a table
   char* slots;                 // the live columns of G
   size_t stride;               // bytes from one slot to the next
-  char* matched;               // M for the current position, after one spare vector
+  char* matched;               // M for the current position, after one spare vector; then as much again
   const Lanes* row_marks;      // mark -> the trees of the block that have it
   const Lanes* column_marks;   // mark -> the lanes that have it
   const volatile int* stop;

@@ -57,6 +57,8 @@ def public_names(module_name: str) -> Iterator[tuple[str, Any]]:
     module = import_module(module_name)
     public = {name: getattr(module, name) for name in MODULES[module_name] or module.__all__}
     for name in sorted(public, key=lambda name: (name.lower(), name)):
+        if name.isupper() and not callable(public[name]):  # a constant is told of where it is used
+            continue
         yield f"{module_name}.{name}", public[name]
         if inspect.isclass(public[name]):
             for member_name, member in _members(public[name]):

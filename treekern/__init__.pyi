@@ -6,6 +6,8 @@ from .edit import EditDistance as EditDistance
 from .edit import EditScript as EditScript
 from .edit import Operation as Operation
 from .edit import edit_script as edit_script
+from .edit.pattern import ANY as ANY
+from .edit.pattern import PatternDistance as PatternDistance
 from .engine.measure import Kernel as Kernel
 from .engine.measure import Measure as Measure
 from .engine.measure import Vectorized as Vectorized

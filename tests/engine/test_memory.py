@@ -40,6 +40,8 @@ CALLS = {
     "nearest by a kernel": lambda: tk.nearest(X, X, 2, tk.SubtreeKernel()),
     "within": lambda: tk.within(MANY, radius=1),
     "many within": lambda: tk.within(X, radius=20),
+    "patterns": lambda: tk.within(MANY[:20], MANY, 0, tk.PatternDistance()),
+    "a match": lambda: tk.edit_script(*TREES[:2], tk.PatternDistance()),
     "distance": lambda: [tk.distance(*pair) for pair in (TREES[:2], LARGE, SIMILAR)],
     "a callable cost": lambda: tk.distance(*TREES[:2], TABLE),
     "edit_script": lambda: [tk.edit_script(*pair).operations for pair in (TREES[:2], LARGE)],

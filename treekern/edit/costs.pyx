@@ -80,6 +80,12 @@ cdef class Costs(Scoring):
             self.least_indel = traits.weights.min() * traits.discount
         return self
 
+    def for_patterns(self, int32_t wildcard):
+        """Make these the costs of finding a pattern. ``wildcard`` is a label id, or -1."""
+        self.model.pattern, self.model.wildcard = True, wildcard
+        self.model.most_insert = self.most_insert
+        return self
+
     cdef double fill(self, double* costs, str name, given, ids) except -1:
         """Returns the greatest cost."""
         cdef const int32_t[::1] used = ids
@@ -153,6 +159,8 @@ cdef class Costs(Scoring):
         """As far as that can be told before the tiles run."""
         cdef Py_ssize_t label
         cdef double unit = self.model.unit
+        if self.model.pattern:
+            raise AsymmetricError("a pattern is looked for in a tree, and not the reverse")
         for label in range(1 if self.model.uniform else len(self.vocabulary)):
             if self.model.remove[label] != self.model.insert[label]:
                 what = "" if self.model.uniform else f"{self.vocabulary[label]!r} "

@@ -219,6 +219,7 @@ cdef class LaneWorker(Worker):
         cdef CostModel costs = self.model[0]
         cdef double total, distance, own = self.row_totals[item]
         cdef double trusted = 0 if costs.integral else ROUNDING * (row.n + 8)
+        cdef bint rounds_inserts = costs.pattern and not costs.integral
         cdef bint has_gains = self.solver.vector_bytes
         self.solver.reuse_first_tree(True)
         if costs.by.marks:
@@ -227,6 +228,8 @@ cdef class LaneWorker(Worker):
             total = own + self.column_totals[columns[c]]
             if costs.by.marks:
                 total -= self.discounts.saving(self.model, nodes_of(self.column_items, columns[c]))
+            if rounds_inserts:
+                trusted = ROUNDING * (row.n + nodes_of(self.column_items, columns[c]).n + 8)
             distance = total - values[c]
             if has_gains and trusted * total <= distance <= DBL_MAX:  # false for NaN
                 values[c] = scaled(&costs, distance, total)

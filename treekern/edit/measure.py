@@ -54,6 +54,15 @@ class EditMeasure(ScriptMeasure):
         return instruction_set()
 
 
+def check_costs(measure: Any) -> None:
+    for name in ("delete", "insert", "rename"):
+        cost = getattr(measure, name)
+        if isinstance(cost, Vectorized) and name != "rename":
+            raise TypeError(f"only rename can be Vectorized; {name} takes one label")
+        if not callable(cost):
+            check_number(f"the {name} cost", cost)
+
+
 @public()
 @dataclass(frozen=True)
 class EditDistance(EditMeasure):
@@ -98,12 +107,7 @@ class EditDistance(EditMeasure):
     normalize: bool = False
 
     def __post_init__(self) -> None:
-        for name in ("delete", "insert", "rename"):
-            cost = getattr(self, name)
-            if isinstance(cost, Vectorized) and name != "rename":
-                raise TypeError(f"only rename can be Vectorized; {name} takes one label")
-            if not callable(cost):
-                check_number(f"the {name} cost", cost)
+        check_costs(self)
 
     @property
     def symmetric(self) -> bool | None:  # type: ignore[override]

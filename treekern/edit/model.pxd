@@ -30,6 +30,9 @@ cdef extern from "program.hpp" namespace "treekern" nogil:
         bint integral                # every cost and sum is an exact integer
         double least_rename          # between unequal labels, or a lower bound
         double most_rename           # known only if the costs are integral
+        bint pattern                 # the first tree is looked for inside the second
+        int32_t wildcard             # the label that a pattern renames for free, or -1
+        double most_insert           # for patterns
 
 
 cdef inline double label_rename_cost(

@@ -129,7 +129,7 @@ class EditPlanner(Planner):
         if shape == Shape.RECTANGLE and self._keeps_panels(rows, columns):
             panels = self._kept_panels(second)
         else:
-            if shape == Shape.RECTANGLE and self._time(*works[::-1]) < self._time(*works):
+            if shape == Shape.RECTANGLE and self._is_quicker_transposed(*works):
                 transposed, first, second = True, second, first
             panels = self._panels(
                 second, self._most_gains(first, transposed).max(initial=0), transposed
@@ -175,6 +175,9 @@ class EditPlanner(Planner):
         lanes = np.where(shapes.sizes[items] > LARGEST_IN_LANES, 0, self.vector_bytes // cell_bytes)
         cuts = cut(shapes.work[items], _PANEL, _PANEL_ITEMS, np.maximum(1, lanes))
         return Panels(cuts, cell_bytes, packed)
+
+    def _is_quicker_transposed(self, row_work: Floats, column_work: Floats) -> bool:
+        return self._time(column_work, row_work) < self._time(row_work, column_work)
 
     def _time(self, row_work: Floats, column_work: Floats) -> float:
         """A pack takes as long as its largest tree, however few of its lanes are filled."""

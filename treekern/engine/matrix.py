@@ -66,6 +66,12 @@ class Options:
         _supported(out.dtype)
         return out
 
+    def report_done(self, n_pairs: int) -> None:
+        """For a job that was over before there was any progress to show."""
+        if self.progress:
+            with reporter(self.progress) as report:
+                report(n_pairs, n_pairs)
+
     def prepared(self, planner: Planner) -> Planner:
         planner.prepare(lambda plan: run(plan, Sink(), self.workers))
         return planner
@@ -115,9 +121,7 @@ def _deliver(values: NDArray[Any], options: Options) -> NDArray[Any]:
         out, places = options.array(*values.shape), np.arange(values.size)
         ArraySink(out, places, places).fill(values.reshape(-1))
         values = out
-    if options.progress:
-        with reporter(options.progress) as report:
-            report(values.size, values.size)
+    options.report_done(values.size)
     return values
 
 

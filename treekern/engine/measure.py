@@ -16,7 +16,7 @@ from ..corpus import Corpus
 from ..tree import Forest, Tree, as_item
 from ..tree.flat import Flat
 from .inputs import Collection, Inputs, Labels
-from .paired import score_large_pair
+from .paired import score_pairs
 from .plan import Planner
 from .scorer import Scoring
 from .small import score_pair
@@ -196,7 +196,8 @@ class EngineMeasure(Measure):
         inputs = self._inputs(self._corpus([a]), self._corpus([b]), paired=True)
         scoring = self._scoring(inputs)
         assert scoring is not None
-        return score_large_pair(inputs, scoring, cutoff, workers)
+        only = np.zeros(1, np.int64)
+        return float(score_pairs(inputs, scoring, only, only, workers, cutoff)[0])
 
     def _inputs(
         self, rows: Corpus, columns: Corpus | Collection, *, paired: bool = False

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from .._util.arrays import Int64s
+from .._util.arrays import Floats, Int64s
 from .inputs import Inputs
 from .plan import Plan, cut
 from .run import run
@@ -29,7 +29,15 @@ def plan_pairs(
     return Plan(Shape.PAIRED, order, order, cuts, cuts, worker, total)
 
 
-def score_large_pair(inputs: Inputs, scoring: Scoring, cutoff: float, workers: int | None) -> float:
-    only, value = np.zeros(1, np.int64), np.empty(1)
-    run(plan_pairs(inputs, scoring, only, only, cutoff), ArraySink(value, only, only), workers)
-    return float(value[0])
+def score_pairs(
+    inputs: Inputs,
+    scoring: Scoring,
+    rows: Int64s,
+    columns: Int64s,
+    workers: int | None,
+    cutoff: float = math.inf,
+) -> Floats:
+    places, values = np.arange(len(rows)), np.empty(len(rows))
+    plan = plan_pairs(inputs, scoring, rows, columns, cutoff)
+    run(plan, ArraySink(values, places, places), workers)
+    return values

@@ -20,7 +20,7 @@ from .table import row_at, unreadable
 from .text import FormatError, Text
 
 _CONTENT = re.compile(r"\S")
-_MORE_COLUMNS = re.compile(r"[^\t\n]*(?:\t[^\t\n]+){2}")
+_MORE_COLUMNS = re.compile(r"[^\t\n]{0,1000}(?:\t[^\t\n]+){2}")
 _QUOTED_CELL = re.compile(r'"(?:[^"]|"")*"')
 
 

@@ -62,7 +62,7 @@ def recognise(text: Text) -> bool:
     declaration, lines = _opening(sample)
     if declaration:
         return True
-    if not lines:
+    if not lines or (len(lines[0][0]) > _SAMPLE and "\t" not in lines[0][0]):
         return False
     try:
         columns = _layout(sample).columns

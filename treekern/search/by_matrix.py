@@ -6,7 +6,7 @@ import numpy as np
 
 from .._util.arrays import Floats, Int64s
 from ..engine.inputs import Inputs
-from ..engine.matrix import by_symmetry
+from ..engine.matrix import Options, by_symmetry
 from ..engine.plan import Planner
 from ..engine.run import Progress, run
 from ..engine.tiles import Shape
@@ -45,19 +45,23 @@ def select_within(
     planner: Planner,
     inputs: Inputs,
     limit: float,
+    options: Options,
     *,
     greatest: bool,
-    workers: int | None,
-    progress: Progress,
+    rows: Int64s | None = None,
 ) -> tuple[Int64s, Int64s, Floats]:
-    """Every (i, j, value) up to the limit, or down to it."""
+    """Every (i, j, value) up to the limit, or down to it. By default, for all the rows."""
     n, m = len(inputs.rows), len(inputs.columns)
+    chosen = np.arange(n) if rows is None else rows
 
     def search(shape: Shape) -> tuple[Int64s, Int64s, Floats]:
-        plan = planner.plan(np.arange(n), np.arange(m), shape)
+        plan = planner.plan(chosen, np.arange(m), shape)
         sink = WithinSink(n, m, limit, inputs.upper, greatest)
-        sink.expect(plan.row_order, plan.column_order, plan.transposed)
-        run(plan, sink, workers, progress)
+        if plan.transposed:
+            sink.expect(plan.row_order, chosen[plan.column_order], True)
+        else:
+            sink.expect(chosen[plan.row_order], plan.column_order, False)
+        run(plan, sink, options.workers, options.progress)
         return sink.result()
 
-    return by_symmetry(inputs.upper, search)
+    return by_symmetry(inputs.upper and rows is None, search)

@@ -17,13 +17,14 @@ from .._util.docstrings import fill_docstring
 from .._util.public import public
 from ..corpus import Corpus
 from ..edit.measure import EditMeasure, as_measure
+from ..edit.pattern import PatternDistance
 from ..edit.planner import EditCollection
 from ..engine.custom import CustomMeasure, MeasureLike
 from ..engine.inputs import Inputs
 from ..engine.matrix import Options, Out, matrix
 from ..engine.measure import EngineMeasure
 from ..engine.run import Progress
-from . import pruned
+from . import patterns, pruned
 from .bounds import plain_traversals
 from .by_matrix import select_nearest, select_within
 
@@ -66,8 +67,10 @@ class Index:
         self._columns.prepare()
         # A job with no queries makes the measure work out all that it keeps.
         Options().prepared(self._measure._planner(self._inputs(())))
-        if isinstance(self._columns, EditCollection):
+        if isinstance(self._columns, EditCollection) and isinstance(self._measure, EditMeasure):
             plain_traversals(self._columns)
+        elif isinstance(self._measure, PatternDistance):
+            patterns.inverted_index(self._columns)
 
     @classmethod
     def _for_one_job(cls, X: Iterable[Any], measure: MeasureLike | None) -> Index:
@@ -243,14 +246,10 @@ class Index:
             return np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0)
         if isinstance(measure, EditMeasure):
             return pruned.within(measure._planner(inputs), limit, options)
-        return select_within(
-            options.prepared(measure._planner(inputs)),
-            inputs,
-            limit,
-            greatest=measure.greater_is_closer,
-            workers=workers,
-            progress=progress,
-        )
+        if isinstance(measure, PatternDistance):
+            return patterns.within(measure, inputs, limit, options)
+        planner = options.prepared(measure._planner(inputs))
+        return select_within(planner, inputs, limit, options, greatest=measure.greater_is_closer)
 
 
 def _limit(measure: EngineMeasure, radius: float | None) -> float:

@@ -37,7 +37,7 @@ cdef struct Axis:
 @cython.final
 cdef class Arena:
     cdef uint8_t[::1] memory
-    cdef object purpose
+    cdef object purpose, way_out  # for the error, if the memory is not to be had
 
     cdef void* reserve(self, double size) except NULL nogil
 

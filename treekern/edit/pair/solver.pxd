@@ -6,6 +6,7 @@ from ..model cimport CostModel
 from .banded cimport Banded
 from ...engine.scorer cimport PairScorer
 from ...tree.items cimport Nodes
+from .pattern cimport PatternMatch
 from .rows cimport RowVectors
 from .side cimport Side
 from .strategy cimport Strategy
@@ -30,6 +31,7 @@ cdef class PairSolver(PairScorer):
     cdef RowVectors vectors
     cdef Banded banded
     cdef Strategy strategy
+    cdef PatternMatch pattern
     cdef double[::1] matched, forests  # for small pairs
     cdef vector[int32_t] scratch
     cdef bint same_first
@@ -46,3 +48,4 @@ cdef class PairSolver(PairScorer):
     cdef double map_nodes(
         self, Nodes a, Nodes b, int32_t* partners, double* a_costs, double* b_costs
     ) except -1 nogil
+    cdef double find_mapping(self) except -1 nogil

@@ -2,7 +2,7 @@
 
 cimport cython
 from libc.float cimport DBL_MAX
-from libc.math cimport INFINITY, ceil, fabs, floor, sqrt
+from libc.math cimport INFINITY, NAN, ceil, fabs, floor, sqrt
 from libc.stdint cimport int32_t, int64_t
 
 from ..model cimport CostModel, scaled, total_of
@@ -11,6 +11,7 @@ from .bounds cimport MOST_STRING_EDITS, string_distance, unshared_labels, withou
 from .forest_dp cimport small_forest_distance
 from ...tree.items cimport Nodes, identical
 from ..tables cimport Table
+from .pattern cimport PatternMatch
 from .rows cimport RowVectors
 from ..shapes cimport count_subforests
 from .side cimport Side, rename_cost
@@ -50,7 +51,7 @@ cdef class PairSolver(PairScorer):
         self.a, self.b = Side(), Side()
         self.banded, self.strategy = Banded(self.a, self.b), Strategy()
         self.matched, self.forests = np.empty((2, 2 * MOST_SMALL + 2))
-        self.vectors = RowVectors()
+        self.vectors, self.pattern = RowVectors(), PatternMatch(self.a, self.b)
 
     cdef void reset(self) noexcept nogil:
         PairScorer.reset(self)
@@ -67,6 +68,9 @@ cdef class PairSolver(PairScorer):
     cdef double score(self, Nodes a, Nodes b, double cutoff) except -1 nogil:
         self.proven = True
         self.ask_for_table(a, b)
+        if self.costs.pattern and not self.stop[0]:
+            self.load(a, b)
+            return scaled(&self.costs, self.pattern.distance(&self.costs, self.stop), 0)
         if self.stop[0] or (not self.costs.table and identical(a, b)):
             return 0
         cdef double total = 0
@@ -115,7 +119,9 @@ cdef class PairSolver(PairScorer):
                 return self.a.below[a.n] + self.b.below[b.n]
             if self.cells <= SMALL:
                 self.spent += 1.5 * self.cells
-                return small_forest_distance(self.a, self.b, costs, self.matched, self.forests)
+                return small_forest_distance(
+                    self.a, self.b, costs, &self.matched[0], &self.forests[0]
+                )
             self.cells = min(self.cells, 2 * time)
             found = self.try_bands(cutoff)
             if found != UNTRIED:
@@ -207,45 +213,59 @@ cdef class PairSolver(PairScorer):
         """The distance, and an optimal mapping.
 
         Each node of a gets its partner or -1, and the cost of renaming or deleting it. Each node
-        of b gets the cost of inserting it.
+        of b gets the cost of inserting it, or NaN if it lies outside a pattern's match.
         """
         cdef int32_t v, w, node
         cdef const CostModel* costs = &self.costs
-        cdef double* matched
         self.ask_for_table(a, b)
         self.load(a, b)
-        cdef bint small = self.cells <= SMALL
-        cdef double found = self.a.below[a.n] + self.b.below[b.n]
-        if a.n and b.n and not self.stop[0]:
-            found = UNTRIED if small else self.try_bands(INFINITY)
-            if found == UNTRIED:
-                if small:
-                    found = small_forest_distance(self.a, self.b, costs, self.matched, self.forests)
-                else:
-                    found = self.strategy.distance(self.a, self.b, costs, self.n_threads, self.stop)
-                self.banded.start(costs, self.stop)
-                matched = self.banded.full_table()
-                for v in range(a.n):
-                    for w in range(0 if self.stop[0] else b.n):
-                        matched[w] = (
-                            self.matched[v * b.n + w] if small else self.strategy.matched_at(v, w)
-                        )
-                    matched += b.n
+        cdef double found = self.find_mapping()
         if self.stop[0] or found == INFINITY:
             return found
-        for v in range(a.n):
-            self.a.scratch[v] = -1
-        if a.n and b.n:
-            self.banded.trace(&self.a.scratch[0], self.textbook)
 
         for node in range(b.n):
             w = self.b.flips[node] if self.b.mirrored else node
-            self.b.scratch[w], b_costs[node] = node, self.b.costs[w]
+            b_costs[node] = NAN if costs.pattern and not self.b.scratch[w] else self.b.costs[w]
+            self.b.scratch[w] = node
         for node in range(a.n):
             v = self.a.flips[node] if self.a.mirrored else node
             w = self.a.scratch[v]
             partners[node] = self.b.scratch[w] if w >= 0 else -1
             a_costs[node] = rename_cost(self.a, self.b, costs, v, w) if w >= 0 else self.a.costs[v]
+        return found
+
+    cdef double find_mapping(self) except -1 nogil:
+        """The distance of the loaded pair. ``a.scratch`` gets each node's partner."""
+        cdef int32_t v, w, n = self.a.n, m = self.b.n
+        cdef const CostModel* costs = &self.costs
+        cdef double found = self.a.below[n] + self.b.below[m]
+        cdef double* matched
+        cdef bint small = self.cells <= SMALL
+        if costs.pattern and not self.stop[0]:
+            found = self.pattern.distance(costs, self.stop)
+            if not self.stop[0]:
+                self.pattern.trace(&self.a.scratch[0], &self.b.scratch[0])
+            return found
+        if n and m and not self.stop[0]:
+            found = UNTRIED if small else self.try_bands(INFINITY)
+        if found == UNTRIED:
+            if small:
+                found = small_forest_distance(
+                    self.a, self.b, costs, &self.matched[0], &self.forests[0]
+                )
+            else:
+                found = self.strategy.distance(self.a, self.b, costs, self.n_threads, self.stop)
+            self.banded.start(costs, self.stop)
+            matched = self.banded.full_table()
+            for v in range(n):
+                for w in range(0 if self.stop[0] else m):
+                    matched[w] = (self.matched[v * m + w] if small
+                                  else self.strategy.matched_at(v, w))
+                matched += m
+        for v in range(n):
+            self.a.scratch[v] = -1
+        if n and m and not self.stop[0] and found != INFINITY:
+            self.banded.trace(&self.a.scratch[0], self.textbook)
         return found
 
 
