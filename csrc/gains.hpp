@@ -74,7 +74,7 @@ struct TableRename {
     int64_t columns[V::kLanes];
     double inserts[V::kLanes];
     constexpr bool kFloat = sizeof(Cell) == sizeof(double);  // then the sums are vectors too
-    Cells float_inserts;
+    Cells float_inserts{};
     for (int lane = 0; lane < V::kLanes; ++lane) {
       columns[lane] = s.costs.table_column[nodes[lane]];
       float_inserts[lane] = Cell(inserts[lane] = s.costs.insert[nodes[lane]]);
@@ -82,7 +82,7 @@ struct TableRename {
     const auto present = V::mask(lanes);
     for (uint32_t r = 0, n = s.rows.n_labels; r < n; ++r) {
       const TableRow own = s.table_rows[r];
-      Cells row;
+      Cells row{};
       for (int lane = 0; lane < V::kLanes; ++lane) {
         const double renamed = own.renames[columns[lane]], gain = own.remove + inserts[lane] - renamed;
         row[lane] = Cell(kFloat ? renamed : gain > 0 ? gain : 0);

@@ -72,15 +72,16 @@ void compare_lanes(const StringRows& given, int first) {
   const int behind = (job.most + job.n - lengths[0]) / 2, ahead = (job.most + longest - job.n) / 2;
   const Letters* const letters = reinterpret_cast<const Letters*>(job.letters + first);
   Steps* const across = reinterpret_cast<Steps*>(job.steps);  // [column][traversal], in the latest row
-  const Steps rise = {Letters(Letters{} + uint8_t{1}), Letters{}};
 
   int n_columns = 0;
   for (int row = 0; row < job.n; row += kStringRows) {
     const bool worth_a_look = row > job.most && (row & (row - 1)) == 0;
     if (worth_a_look && read_diagonal(job, lengths, row, n_columns, job.edits + first) > job.most) return;
     const int height = job.n - row < kStringRows ? job.n - row : kStringRows;
-    for (; n_columns < longest && n_columns < row + height + ahead; ++n_columns)
-      across[2 * n_columns] = across[2 * n_columns + 1] = rise;
+    for (; n_columns < longest && n_columns < row + height + ahead; ++n_columns) {
+      across[2 * n_columns].rises = across[2 * n_columns + 1].rises = Letters{} + uint8_t{1};
+      across[2 * n_columns].falls = across[2 * n_columns + 1].falls = Letters{};
+    }
 
     alignas(16) uint8_t tables[2][2][16];
     std::memcpy(tables, job.query + row / kStringRows * sizeof(tables), sizeof(tables));

@@ -99,7 +99,7 @@ struct PatternCases {
     const auto present = V::mask(lanes);
     inserts = V::all(Cell(costs.most_insert));
     if (!costs.uniform) {
-      Cells own;
+      Cells own{};
       for (int lane = 0; lane < V::kLanes; ++lane) own[lane] = Cell(costs.insert[nodes[lane]]);
       inserts = V::merge(V::keep(own, present), V::keep(inserts, ~present));
     }

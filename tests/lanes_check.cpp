@@ -173,19 +173,20 @@ int levenshtein(const uint8_t* a, int a_step, int n, const uint8_t* b, int b_ste
 }
 
 bool check_string_rows(std::mt19937& random) {
-  constexpr int kLongest = 50, kStep = 2 * kStringLanes;
+  constexpr int kStep = 2 * kStringLanes;
   Tally tally;
-  for (int round = 0; round < 1000; ++round) {
-    const int n = random() % kLongest, n_lanes = 1 + random() % kStringLanes;
+  for (int round = 0; round < 500; ++round) {
+    const int longest = round % 10 ? 50 : 400;
+    const int n = random() % longest, n_lanes = 1 + random() % kStringLanes;
     const int most = round % 10 ? random() % 30 : kMostEdits - 1;
-    std::vector<uint8_t> query(2 * kLongest);
+    std::vector<uint8_t> query(2 * longest);
     for (uint8_t& letter : query) letter = 254 + random() % 4;
     // Most letters are the query's, so that distances fall on both sides of `most`.
-    Aligned letters(kLongest * kStep), steps(2 * kStep * kLongest);
-    for (int at = 0; at < kLongest * kStep; ++at)
+    Aligned letters(longest * kStep), steps(2 * kStep * longest);
+    for (int at = 0; at < longest * kStep; ++at)
       letters.as<uint8_t>()[at] = random() % 4 ? query[at / kStringLanes] : random();
     std::vector<int32_t> lengths(n_lanes);
-    const int spread = 1 + random() % kLongest, shortest = random() % (kLongest + 1 - spread);
+    const int spread = 1 + random() % longest, shortest = random() % (longest + 1 - spread);
     for (int32_t& length : lengths) length = shortest + random() % spread;
     std::sort(lengths.begin(), lengths.end());
 
