@@ -15,6 +15,7 @@ from ._util.gaps import Gaps
 from .corpus import Corpus, refuse_data_frame, require_collection
 from .edit.mapping import map_nodes
 from .edit.measure import as_measure
+from .edit.pattern import ANY
 from .edit.simd import instruction_set, instruction_sets
 from .edit.traits import Description, TraitDistance
 from .engine.matrix import Options, matrix
@@ -62,6 +63,7 @@ __all__ = [
     "refuse_data_frame",
     "require_collection",
     "thread_count",
+    "with_wildcards",
 ]
 
 
@@ -93,3 +95,10 @@ def corpus_from_arities(
 def blank_lines_of(corpus: Corpus) -> Gaps | None:
     """Those of the file that it was read from."""
     return corpus._gaps
+
+
+def with_wildcards(patterns: Iterable[Any], label: Hashable) -> Corpus:
+    """The patterns, with ``ANY`` in place of a label."""
+    flat = Corpus(patterns)._flat
+    vocabulary = tuple(ANY if known == label else known for known in flat.vocabulary)
+    return Corpus._from_flat(flat._replace(vocabulary=vocabulary))

@@ -16,6 +16,7 @@ from .. import (
     InformationKernel,
     Kernel,
     PartialTreeKernel,
+    PatternDistance,
     SubsetTreeKernel,
     SubtreeKernel,
 )
@@ -27,6 +28,7 @@ Decorator: TypeAlias = Callable[[Command], Command]
 
 MEASURES: dict[str, Any] = {
     "edit": EditDistance,
+    "pattern": PatternDistance,
     "sst": SubsetTreeKernel,
     "st": SubtreeKernel,
     "ptk": PartialTreeKernel,

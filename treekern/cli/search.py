@@ -6,7 +6,7 @@ import click
 import numpy as np
 
 from .. import Forest, PatternDistance, Tree, edit_script, nearest, within
-from ..backend import from_postorder
+from ..backend import from_postorder, with_wildcards
 from .items import choose_measure, given_items, load_items
 from .options import (
     MeasureChoice,
@@ -72,14 +72,16 @@ def search(
     if k is not None and radius is not None:
         raise ValueError("give -k or --radius, not both")
     if pattern:
-        measure_choice = measure_choice.for_patterns()
+        if measure_choice.settings.get("measure", "pattern") != "pattern":
+            raise ValueError("--pattern is a measure of its own, so leave --measure out")
+        measure_choice = MeasureChoice(measure_choice.settings | {"measure": "pattern"})
     is_pattern = measure_choice.settings.get("measure") == "pattern"
     paths = [queries] if file is None else [queries, file]
     loaded = load_items(paths, reader, column=column, header=header, prefer_trees=is_pattern)
     items = loaded[-1]
     measure = choose_measure(measure_choice, case, items)
     asked = loaded[0] if file else given_items(query or pattern, reader, items.japanese)
-    wanted = measure_choice.first_items(asked.values)
+    wanted = with_wildcards(asked.values, "*") if is_pattern else asked.values
 
     if radius is None and (k is not None or not is_pattern):
         values, indices = nearest(wanted, items.values, k or _NEIGHBOURS, measure, **options)
