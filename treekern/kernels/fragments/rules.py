@@ -15,6 +15,7 @@ from ...tree import Forest, Tree
 from ..measures import FragmentKernel, InformationKernel
 from ..tiles import KeyedNodes, to_wide
 from .common import Growth, Nodes
+from .occurrences import learn_fragments
 
 
 class _Place(NamedTuple):
@@ -34,25 +35,23 @@ def rule_fragments(a: Tree | Forest, b: Tree | Forest, kernel: FragmentKernel) -
 class _Search:
     def __init__(self, a: Tree | Forest, b: Tree | Forest, kernel: FragmentKernel) -> None:
         self.nodes, self.split, self.decay = Nodes(Forest([a, b])), len(a), kernel.decay
-        both = Corpus([Forest([a, b])])
+        both = Corpus([a, b])
         inputs = kernel._inputs(both, both)
         scoring, items = kernel._scoring(inputs), inputs.rows.items
-        keyed = KeyedNodes(scoring, items, np.arange(2), to_wide(np.ones(1)))
+        keyed = KeyedNodes(scoring, items, np.arange(3), to_wide(np.ones(2)))
         self.keys: list[int] = keyed.keys.tolist()
         self.complete = not scoring.may_stop
         self.bits: list[float] | None = None
         if isinstance(kernel, InformationKernel) and items.weight_array is not None:
             self.bits = np.nan_to_num(items.weight_array).tolist()
 
-        children, keys = self.nodes.children, self.keys
+        # A child can join a fragment only if both items hold its rule below its parent's.
+        _, found = learn_fragments(items, keyed.keys, max_size=2, min_df=2)
+        self.joinable = set(found.lasts[found.previous >= 0].tolist())
+        keys = self.keys
         self.most_bits: dict[int, float] = defaultdict(float)
-        edges: tuple[set[Any], set[Any]] = set(), set()
         for node, key in enumerate(keys):
             self.most_bits[key] = max(self.most_bits[key], self.bits[node] if self.bits else 0)
-            edges[node >= self.split].update(
-                (key, j, keys[c]) for j, c in enumerate(children[node])
-            )
-        self.shared = edges[0] & edges[1]
         self.dearest = max(self.most_bits.values(), default=0)
         self.ahead: list[float] = []  # per node: the most bits in a shared fragment from there down
         for node, key in enumerate(keys):
@@ -60,12 +59,7 @@ class _Search:
             self.ahead.append(self.most_bits[key] + sum(below))
 
     def growable(self, node: int) -> list[int]:
-        keys, children = self.keys, self.nodes.children
-        return [
-            child
-            for j, child in enumerate(children[node])
-            if children[child] and (keys[node], j, keys[child]) in self.shared
-        ]
+        return [child for child in self.nodes.children[node] if child in self.joinable]
 
     def seeds(self) -> Iterator[Growth]:
         by_key: dict[int, _Places] = defaultdict(lambda: ([], []))
@@ -95,7 +89,7 @@ class _Search:
 
         used = [inner(place) for place in places[0]], [inner(place) for place in places[1]]
         value, counts = self.value(places, len(used[0][0]), used), (len(places[0]), len(places[1]))
-        return Growth(value, 0, counts, partial(self.tree, used[0][0]), lambda: iter(()))
+        return Growth(value, 0, counts, partial(self.nodes.fragment, used[0][0]), lambda: iter(()))
 
     def growth(self, places: _Places) -> Growth:
         example, counts = places[0][0].used, (len(places[0]), len(places[1]))
@@ -107,7 +101,9 @@ class _Search:
             held = sum(self.most_bits[self.keys[node]] for node in example)
             more = min(max(self.open_bits(place) for place in side) for side in places)
             bound = counts[0] * counts[1] * self.decay ** len(example) * self.best(held, more)
-        return Growth(value, bound, counts, partial(self.tree, example), partial(self.grow, places))
+        return Growth(
+            value, bound, counts, partial(self.nodes.fragment, example), partial(self.grow, places)
+        )
 
     def open_bits(self, place: _Place) -> float:
         growable = {child for node in place.used for child in self.growable(node)}
@@ -133,10 +129,3 @@ class _Search:
                         grown = _Place((*used, node), (*children[node], *leaves[at + 1 :]))
                         by_key[self.keys[node]][side].append(grown)
             yield from (self.growth(grown) for grown in by_key.values() if all(grown))
-
-    def tree(self, used: Any) -> Tree:
-        labels, built = self.nodes.labels, dict[int, Tree]()
-        for node in sorted(used):
-            below = [built.get(child) or Tree(labels[child]) for child in self.nodes.children[node]]
-            built[node] = Tree(labels[node], below)
-        return built[max(used)]

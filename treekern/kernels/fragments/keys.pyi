@@ -1,0 +1,9 @@
+from ..._util.arrays import Int32s
+from ...tree.items import Items
+
+class Keys:
+    numbers: Int32s
+    def __init__(self, items: Items, complete: bool) -> None: ...
+    def find(self, others: Items) -> Int32s: ...
+
+def rule_nodes(sizes: Int32s, nodes: Int32s) -> tuple[Int32s, Int32s, Int32s]: ...
