@@ -111,7 +111,7 @@ def test_the_question_classifier(examples, tmp_path):
 
 @pytest.mark.parametrize(("n_jobs", "workers"), [(None, None), (3, 3), (-1, 8), (-2, 7), (-20, 1)])
 def test_n_jobs_counts_as_in_scikit_learn(n_jobs, workers, monkeypatch):
-    monkeypatch.setattr("treekern.sklearn.thread_count", lambda: 8)
+    monkeypatch.setattr("treekern.sklearn.base.thread_count", lambda: 8)
     model = DistanceTransformer(n_jobs=n_jobs)
     assert model.fit_transform(["{a}", "{b}"]).tolist() == [[0, 1], [1, 0]]
     assert model._workers() == workers
