@@ -1,3 +1,4 @@
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -5,7 +6,7 @@ from typing import Any
 import click
 import numpy as np
 
-from .. import Clustering, Kernel, cdist, f_measure, gram, kmedoids
+from .. import Clustering, Kernel, cdist, f_measure, gram, kmedoids, typical_fragments
 from .._util.arrays import Floats
 from ..draw.layout import plain
 from .items import load_items
@@ -23,6 +24,9 @@ from .options import (
 )
 from .output import RECORD_SUFFIXES, check_output, write_json, write_table
 from .reader import Reader
+
+_REPORT_VERSION = 2  # version 1 had no fragments
+_FRAGMENTS = 5  # the most for a cluster
 
 
 @click.command()
@@ -89,6 +93,8 @@ def cluster(
     if entries.names:
         for item, name in zip(report["items"], entries.names, strict=True):
             item["name"] = name
+    if not entries.japanese and suffix in ("", ".json"):
+        report["clusters"] = _typical(entries.values, result, entries.numbers)
     summary = f"{len(texts)} items in {len(result.medoids)} clusters, {report['method']}"
     if "f_measure" in report:
         summary += f"\nF-measure: {report['f_measure']:.3f}"
@@ -99,7 +105,7 @@ def cluster(
         items = report["items"]
         write_table(output, [list(items[0]), *(item.values() for item in items)])
     else:
-        _show(report["items"])
+        _show(report)
 
 
 def _distances(
@@ -144,11 +150,42 @@ def _report(
         for k, label in enumerate(result.labels.tolist())
     ]
     score = {} if groups is None else {"f_measure": f_measure(groups, result.labels.tolist())}
-    return {"version": 1, "method": method, **score, "items": items}
+    return {"version": _REPORT_VERSION, "method": method, **score, "items": items}
 
 
-def _show(items: list[dict[str, Any]]) -> None:
-    for item in sorted(items, key=lambda item: (item["cluster"], not item["medoid"])):
+def _typical(trees: Sequence[Any], result: Clustering, numbers: Sequence[int]) -> list[Any]:
+    """Each cluster's size, and the fragments that mark it."""
+    try:
+        found = typical_fragments(trees, result.labels, _FRAGMENTS)
+    except MemoryError:  # which must not cost the user the clusters
+        warnings.warn("too many fragments of size 3; listing those up to size 2", stacklevel=1)
+        found = typical_fragments(trees, result.labels, _FRAGMENTS, max_size=2)
+    return [
+        {
+            "cluster": label + 1,
+            "size": int(np.sum(result.labels == label)),
+            "fragments": [
+                vars(fragment) | {"tree": str(fragment.tree), "example": numbers[fragment.example]}
+                for fragment in found.get(label, ())
+            ],
+        }
+        for label in range(len(result.medoids))
+    ]
+
+
+def _show(report: dict[str, Any]) -> None:
+    for item in sorted(report["items"], key=lambda item: (item["cluster"], not item["medoid"])):
         lead = f"\n[{item['cluster']}] " if item["medoid"] else "    "
         name = f"{item['name']}: " if item.get("name") else ""
         click.echo(lead + plain(name + item["text"]))
+    if "clusters" in report:
+        click.echo("\nTypical fragments")
+    for group in report.get("clusters", ()):
+        size, others = group["size"], len(report["items"]) - group["size"]
+        lines = [
+            f"{plain(f['tree'])}{'' if f['partial'] else ' (whole rules)'}: "
+            f"in {f['inside']} of {size}, and {f['outside']} of {others} others; "
+            f"{f['surprise']:.0f} bits; see item {f['example']}"
+            for f in group["fragments"]
+        ]
+        click.echo(f"[{group['cluster']}] " + "\n    ".join(lines or ["none beyond chance"]))
