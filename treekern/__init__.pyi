@@ -24,7 +24,9 @@ from .kernels import RuleProbabilities as RuleProbabilities
 from .kernels import SubsetTreeKernel as SubsetTreeKernel
 from .kernels import SubtreeKernel as SubtreeKernel
 from .kernels.fragments import Fragment as Fragment
+from .kernels.fragments import TypicalFragment as TypicalFragment
 from .kernels.fragments import shared_fragments as shared_fragments
+from .kernels.fragments import typical_fragments as typical_fragments
 from .pairwise import cdist as cdist
 from .pairwise import distance as distance
 from .pairwise import document_gram as document_gram
