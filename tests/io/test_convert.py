@@ -205,3 +205,13 @@ def test_a_node_that_occurs_twice_is_no_cycle(kind):
     convert, nodes, attach = linked_chain(kind, 50)
     attach(nodes[40], nodes[41])
     assert len(convert(nodes[0])) == 59
+
+
+def test_ast_without_docstrings():
+    code = "{0}\nclass A:\n {0}\n async def f():\n  {0}\n  'kept'\n def g():\n  {0}\n  1\n"
+    code += "if a:\n 'kept'\nlambda: 'kept'\ndef h(): b'kept'"
+    documented = ast.parse(code.format("'Words.'"))
+    wanted = tk.from_ast(ast.parse(code.format("")))
+    assert tk.from_ast(documented, docstrings=False) == wanted
+    assert tk.from_ast(documented.body, docstrings=False).trees == wanted.children
+    assert len(tk.from_ast(documented)) == len(wanted) + 4 * 3

@@ -4,22 +4,39 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from ..tree import Forest, Tree, from_postorder
-from .convert_walks import walk_ast, walk_json, walk_nltk, walk_xml
+from .convert_walks import (
+    walk_ast,
+    walk_json,
+    walk_nltk,
+    walk_tree_sitter,
+    walk_xml,
+    without_docstring,
+)
 from .heads import postorder
 
-__all__ = ["from_ast", "from_json", "from_nltk", "from_parents", "from_spacy", "from_xml"]
+__all__ = [
+    "from_ast",
+    "from_json",
+    "from_nltk",
+    "from_parents",
+    "from_spacy",
+    "from_tree_sitter",
+    "from_xml",
+]
 
 
-def from_nltk(tree: Any) -> Tree | Forest:
+def from_nltk(tree: Any, *, origins: bool = False) -> Tree | Forest:
     """Convert an ``nltk.Tree``. Its words become leaves.
 
     Parameters
     ----------
     tree : nltk.Tree
         As in Penn text, an unlabelled outer bracket is no node, and nor is an ``ID`` in it.
+    origins : bool, default False
+        Whether each node keeps its ``nltk.Tree`` as its ``origin``. A word has the one above it.
 
     Returns
     -------
@@ -41,7 +58,7 @@ def from_nltk(tree: Any) -> Tree | Forest:
     """
     if not (isinstance(tree, list) and hasattr(tree, "label")):
         raise TypeError(f"expected an nltk.Tree, not {type(tree).__name__}")
-    root = walk_nltk(tree)
+    root = walk_nltk(tree, origins)
     if root._label != "" or not all(isinstance(child, list) for child in tree):
         return root
     trees = [child for child in root.children if child != Tree("")]  # (()) is a failed parse
@@ -51,7 +68,9 @@ def from_nltk(tree: Any) -> Tree | Forest:
     return trees[0] if len(trees) == 1 else Forest(trees)
 
 
-def from_spacy(text: Any, label: str | Callable[[Any], Hashable] = "dep_") -> Tree | Forest:
+def from_spacy(
+    text: Any, label: str | Callable[[Any], Hashable] = "dep_", *, origins: bool = False
+) -> Tree | Forest:
     """Convert a dependency parse of spaCy's, with one node for each token.
 
     Parameters
@@ -60,6 +79,8 @@ def from_spacy(text: Any, label: str | Callable[[Any], Hashable] = "dep_") -> Tr
         A parsed text.
     label : str or callable, default "dep_"
         The attribute of a token that labels its node, or a function from a token to its label.
+    origins : bool, default False
+        Whether each node keeps its token as its ``origin``.
 
     Returns
     -------
@@ -92,10 +113,12 @@ def from_spacy(text: Any, label: str | Callable[[Any], Hashable] = "dep_") -> Tr
         raise ValueError("this text has no dependency parse; use a pipeline with a parser")
     places = {token.i: place for place, token in enumerate(tokens)}
     heads = [-1 if token.head.i == token.i else places.get(token.head.i, -1) for token in tokens]
-    return from_parents(heads, [name(token) for token in tokens])
+    return _from_heads(heads, [name(token) for token in tokens], tokens if origins else None)
 
 
-def from_parents(parents: Iterable[int], labels: Sequence[Hashable] | None = None) -> Tree | Forest:
+def from_parents(
+    parents: Iterable[int], labels: Sequence[Hashable] | None = None, *, origins: bool = False
+) -> Tree | Forest:
     """Build a tree from each node's parent.
 
     Parameters
@@ -105,6 +128,8 @@ def from_parents(parents: Iterable[int], labels: Sequence[Hashable] | None = Non
         siblings keep.
     labels : sequence of hashable, optional
         Each node's label. By default all are ``""``, so that only the shape counts.
+    origins : bool, default False
+        Whether each node keeps its index in ``parents`` as its ``origin``.
 
     Returns
     -------
@@ -127,11 +152,20 @@ def from_parents(parents: Iterable[int], labels: Sequence[Hashable] | None = Non
     names = [""] * len(heads) if labels is None else list(labels)
     if len(names) != len(heads):
         raise ValueError(f"got {len(names)} labels for {len(heads)} nodes")
+    return _from_heads(heads, names, range(len(heads)) if origins else None)
+
+
+def _from_heads(
+    heads: list[int], labels: Sequence[Hashable], origins: Sequence[object] | None
+) -> Tree | Forest:
     nodes, sizes = postorder(heads)
-    return from_postorder([names[node] for node in nodes], sizes)
+    sources = None if origins is None else [origins[node] for node in nodes]
+    return from_postorder([labels[node] for node in nodes], sizes, None, sources)
 
 
-def from_ast(node: Any, values: bool = True) -> Tree | Forest:
+def from_ast(
+    node: Any, values: bool = True, *, docstrings: bool = True, origins: bool = False
+) -> Tree | Forest:
     """Convert Python's syntax tree. A node's label is the name of its type.
 
     Parameters
@@ -140,6 +174,11 @@ def from_ast(node: Any, values: bool = True) -> Tree | Forest:
         What ``ast.parse`` returns, or a part of it.
     values : bool, default True
         Whether names and constants are added as leaves, each labelled by its ``repr``.
+    docstrings : bool, default True
+        Whether docstrings are kept. A string that opens a list of statements counts as one.
+    origins : bool, default False
+        Whether each node keeps its ``ast`` node as its ``origin``. A name or a constant has the
+        node that holds it.
 
     Returns
     -------
@@ -163,13 +202,72 @@ def from_ast(node: Any, values: bool = True) -> Tree | Forest:
     {Call{Name}{Constant}}
     """
     if isinstance(node, list):
-        return Forest([from_ast(part, values) for part in node])
+        parts = node if docstrings else without_docstring(node)
+        return Forest([from_ast(x, values, docstrings=docstrings, origins=origins) for x in parts])
     if not hasattr(node, "_fields"):
         raise TypeError(f"expected a node from ast.parse, not {type(node).__name__}")
-    return walk_ast(node, values)
+    return walk_ast(node, values, docstrings, origins)
 
 
-def from_xml(element: Any, text: bool = True, attributes: bool = True) -> Tree:
+def from_tree_sitter(
+    node: Any,
+    values: bool = True,
+    *,
+    anonymous: Literal["operators", "all", "none"] = "operators",
+    comments: bool = False,
+    origins: bool = False,
+) -> Tree:
+    """Convert tree-sitter's syntax tree, in any language. A node's label is its ``type``.
+
+    Parameters
+    ----------
+    node : tree_sitter.Node or tree_sitter.Tree
+        What ``Parser.parse`` returns for UTF-8 text, or a part of it.
+    values : bool, default True
+        Whether the text of names and literals is added as leaves, each labelled by its ``repr``.
+    anonymous : {"operators", "all", "none"}, default "operators"
+        Which of the grammar's unnamed tokens are kept. ``"operators"`` keeps operators and
+        keywords, but no brackets, quotes, commas or semicolons. With ``"none"``, ``a + b``
+        equals ``a - b``.
+    comments : bool, default False
+        Whether comments are kept.
+    origins : bool, default False
+        Whether each node keeps its ``tree_sitter.Node`` as its ``origin``. Text has the node
+        that holds it.
+
+    Returns
+    -------
+    Tree
+        A syntax error shows as a node ``ERROR``, or as a leaf such as ``MISSING )``.
+
+    Raises
+    ------
+    TypeError
+        If ``node`` is something else, such as source text.
+    ValueError
+        If ``anonymous`` is unknown, or the values are wanted of a tree that has been edited.
+
+    Examples
+    --------
+    >>> import tree_sitter, tree_sitter_python
+    >>> parser = tree_sitter.Parser(tree_sitter.Language(tree_sitter_python.language()))
+    >>> parsed = parser.parse(b"x + 1  # next")
+    >>> print(tk.from_tree_sitter(parsed))
+    {module{expression_statement{binary_operator{identifier{'x'}}{+}{integer{'1'}}}}}
+    >>> print(tk.from_tree_sitter(parsed, values=False, anonymous="none"))
+    {module{expression_statement{binary_operator{identifier}{integer}}}}
+    """
+    root = getattr(node, "root_node", node)
+    if not hasattr(root, "kind_id"):
+        raise TypeError(f"expected a tree or a node of tree-sitter's, not {type(node).__name__}")
+    if anonymous not in ("operators", "all", "none"):
+        raise ValueError(f"anonymous must be 'operators', 'all' or 'none', not {anonymous!r}")
+    return walk_tree_sitter(root, values, anonymous, comments, origins)
+
+
+def from_xml(
+    element: Any, text: bool = True, attributes: bool = True, *, origins: bool = False
+) -> Tree:
     """Convert XML or HTML. An element's label is its tag, and comments are left out.
 
     Parameters
@@ -180,6 +278,9 @@ def from_xml(element: Any, text: bool = True, attributes: bool = True) -> Tree:
         Whether text is kept. It becomes a leaf, stripped and in quotes.
     attributes : bool, default True
         Whether attributes are kept. They come first, sorted, each as ``@name`` over its value.
+    origins : bool, default False
+        Whether each node keeps its element as its ``origin``. Text and attributes have the
+        element that holds them.
 
     Returns
     -------
@@ -200,16 +301,19 @@ def from_xml(element: Any, text: bool = True, attributes: bool = True) -> Tree:
     {p{br}}
     """
     root = element.getroot() if hasattr(element, "getroot") else element
-    return walk_xml(root, text, attributes)
+    return walk_xml(root, text, attributes, origins)
 
 
-def from_json(value: Any) -> Tree:
+def from_json(value: Any, *, origins: bool = False) -> Tree:
     """Convert a JSON value. Labels are JSON text, so 1, 1.0, true and "1" all differ.
 
     Parameters
     ----------
     value : dict, list, str, int, float, bool or None
         What ``json.load`` returns. Any mapping counts as an object, and a tuple as an array.
+    origins : bool, default False
+        Whether each node keeps its array or object as its ``origin``. A key or a plain value has
+        the one that holds it.
 
     Returns
     -------
@@ -230,4 +334,4 @@ def from_json(value: Any) -> Tree:
     >>> [node.label for node in tree.preorder()]
     ['{}', '"a":', '"x"', '"b":', '[]', '1', 'null']
     """
-    return walk_json(value)
+    return walk_json(value, origins)

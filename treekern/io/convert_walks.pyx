@@ -9,7 +9,7 @@ from ..tree.walk cimport Walk
 from collections.abc import Mapping
 from operator import attrgetter
 
-from ..tree import Tree
+from ..tree.trees import Tree, TreeWithOrigin
 
 # These fields of ast nodes get a node of their own, as their place alone would not tell them from
 # a neighbouring field: a[1:] from a[:1], say.
@@ -18,6 +18,10 @@ cdef frozenset ambiguous_fields = frozenset(
     | {"posonlyargs", "vararg", "kwonlyargs", "kw_defaults", "kwarg"}
 )
 cdef frozenset skipped_fields = frozenset({"ctx", "kind", "type_comment"})
+cdef frozenset documented_kinds = frozenset(
+    {"Module", "ClassDef", "FunctionDef", "AsyncFunctionDef"}
+)
+cdef frozenset punctuation = frozenset("()[]{},;\"'`")
 cdef object by_label = attrgetter("label")
 
 
@@ -47,6 +51,9 @@ cdef class WalkWithExtras(Walk):
     cdef object visit_source(self, node):
         raise NotImplementedError
 
+    cdef object origin_of(self, node, holder):
+        return holder if type(node) is Extra else node
+
 
 cdef class NltkWalk(Walk):
     cdef object visit(self, node):
@@ -55,6 +62,17 @@ cdef class NltkWalk(Walk):
             return node
         self.label = node
         return None
+
+    cdef object origin_of(self, node, holder):
+        return node if isinstance(node, list) else holder
+
+
+def without_docstring(body):
+    if body and type(body[0]).__name__ == "Expr":
+        value = body[0].value
+        if type(value).__name__ == "Constant" and isinstance(value.value, str):
+            return body[1:]
+    return body
 
 
 @cython.final
@@ -65,18 +83,19 @@ cdef class AstKind:
     cdef object all_fields
     cdef list fields            # those that are converted
     cdef vector[bint] labelled  # per field: whether it gets a node of its own
-    cdef bint is_constant
+    cdef bint is_constant, is_documented
 
     def __cinit__(self, node):
         self.name, self.all_fields = type(node).__name__, node._fields
         self.fields = [field for field in self.all_fields if field not in skipped_fields]
         self.labelled = [field in ambiguous_fields for field in self.fields]
         self.is_constant = self.name in ("Constant", "MatchSingleton")
+        self.is_documented = self.name in documented_kinds
 
 
 @cython.final
 cdef class AstWalk(WalkWithExtras):
-    cdef bint values
+    cdef bint values, docstrings
     cdef dict kinds  # by type
     cdef dict names  # the leaf of each identifier so far
 
@@ -96,6 +115,8 @@ cdef class AstWalk(WalkWithExtras):
                 if self.values:
                     children.append(extra(repr(value), None))
             elif value is not None:
+                if kind.is_documented and not self.docstrings and field == "body":
+                    value = without_docstring(value)
                 parts = [] if kind.labelled[k] else children
                 if isinstance(value, list):
                     for part in <list>value:
@@ -165,6 +186,9 @@ cdef class JsonWalk(WalkWithExtras):
             return members
         return node if label == "[]" else None
 
+    cdef object origin_of(self, node, holder):
+        return node if self.label in ("{}", "[]") else holder
+
     cdef str label_of(self, value):
         if type(value) is str:
             return self.quote(value)
@@ -187,23 +211,145 @@ cdef class JsonWalk(WalkWithExtras):
         return label
 
 
-def walk_nltk(root):
-    cdef NltkWalk walk = NltkWalk.__new__(NltkWalk)
-    return walk.convert(Tree, root)
+@cython.final
+cdef class SyntaxKind:
+    """What to do with one type of tree-sitter's nodes. The binding is slow to ask each time."""
+
+    cdef str name
+    cdef bint is_named
+    cdef bint dropped, dropped_if_extra
 
 
-def walk_ast(root, bint values):
+@cython.final
+@cython.no_gc
+@cython.freelist(64)
+cdef class Syntax:
+    """A node of tree-sitter's, with what has been asked of it so far."""
+
+    cdef object node
+    cdef SyntaxKind kind
+    cdef Py_ssize_t start, end  # in the root's text, if values are kept
+
+
+@cython.final
+cdef class TreeSitterWalk(WalkWithExtras):
+    cdef bint values, comments, has_error
+    cdef str anonymous
+    cdef bytes source       # the root's text, if values are kept
+    cdef Py_ssize_t offset  # where that starts in the file
+    cdef dict kinds         # by id
+    cdef dict texts         # the leaf of each piece of text so far
+
+    def __cinit__(self):
+        self.kinds, self.texts = {}, {}
+
+    cdef object visit_source(self, node):
+        cdef Syntax parent = node, child
+        cdef list children = []
+        cdef Py_ssize_t done = parent.start  # where the text that no child has covered starts
+        cdef bint with_text = self.values and parent.kind.is_named
+        self.label = parent.kind.name
+        if not parent.node.child_count:
+            if self.is_missing(parent):
+                self.label = f"MISSING {self.label}"
+            elif with_text:
+                self.add_text(parent.start, parent.end, children)
+            return children or None
+        for below in parent.node.children:
+            child = self.look_at(below)
+            if with_text:
+                self.add_gap(done, child.start, children)
+                done = child.end
+            if self.keeps(child):
+                children.append(child)
+        if with_text:
+            self.add_gap(done, parent.end, children)
+        return children or None
+
+    cdef object origin_of(self, node, holder):
+        return holder if type(node) is Extra else (<Syntax>node).node
+
+    cdef Syntax look_at(self, node):
+        cdef Syntax seen = Syntax.__new__(Syntax)
+        seen.node, seen.kind = node, self.kind_of(node)
+        if self.values:
+            seen.start = <Py_ssize_t>node.start_byte - self.offset
+            seen.end = <Py_ssize_t>node.end_byte - self.offset
+        return seen
+
+    cdef SyntaxKind kind_of(self, node):
+        number = node.kind_id
+        cdef SyntaxKind kind = self.kinds.get(number)
+        if kind is None:
+            kind = self.kinds[number] = SyntaxKind.__new__(SyntaxKind)
+            kind.name, kind.is_named = node.type, node.is_named
+            kind.dropped = not kind.is_named and (
+                self.anonymous == "none"
+                or (self.anonymous == "operators" and kind.name in punctuation)
+            )
+            # Not every extra is a comment: so is a syntax error, or the body of a heredoc.
+            kind.dropped_if_extra = kind.name == "line_continuation" or (
+                "comment" in kind.name and not self.comments
+            )
+        return kind
+
+    cdef bint is_missing(self, Syntax seen) except -1:
+        return self.has_error and seen.node.is_missing
+
+    cdef bint keeps(self, Syntax seen) except -1:
+        if seen.kind.dropped:
+            return self.is_missing(seen)
+        return not (seen.kind.dropped_if_extra and seen.node.is_extra)
+
+    cdef int add_gap(self, Py_ssize_t start, Py_ssize_t end, list children) except -1:
+        """Text between children may have no node, as in a string that holds an escape."""
+        cdef Py_ssize_t at
+        cdef const char* text = self.source
+        for at in range(max(start, 0), min(end, len(self.source))):
+            if text[at] not in b" \t\r\n\f\\":
+                return self.add_text(start, end, children)
+        return 0
+
+    cdef int add_text(self, Py_ssize_t start, Py_ssize_t end, list children) except -1:
+        if start < end:
+            text = self.source[start:end]
+            leaf = self.texts.get(text)
+            if leaf is None:
+                leaf = self.texts[text] = extra(repr(text.decode("utf-8", "surrogateescape")), None)
+            children.append(leaf)
+        return 0
+
+
+cdef object convert(Walk walk, root, bint origins):
+    return walk.convert(TreeWithOrigin if origins else Tree, root, origins)
+
+
+def walk_nltk(root, bint origins):
+    return convert(NltkWalk.__new__(NltkWalk), root, origins)
+
+
+def walk_ast(root, bint values, bint docstrings, bint origins):
     cdef AstWalk walk = AstWalk.__new__(AstWalk)
-    walk.values = values
-    return walk.convert(Tree, root)
+    walk.values, walk.docstrings = values, docstrings
+    return convert(walk, root, origins)
 
 
-def walk_xml(root, bint text, bint attributes):
+def walk_xml(root, bint text, bint attributes, bint origins):
     cdef XmlWalk walk = XmlWalk.__new__(XmlWalk)
     walk.text, walk.attributes = text, attributes
-    return walk.convert(Tree, root)
+    return convert(walk, root, origins)
 
 
-def walk_json(root):
-    cdef JsonWalk walk = JsonWalk.__new__(JsonWalk)
-    return walk.convert(Tree, root)
+def walk_json(root, bint origins):
+    return convert(JsonWalk.__new__(JsonWalk), root, origins)
+
+
+def walk_tree_sitter(root, bint values, str anonymous, bint comments, bint origins):
+    cdef TreeSitterWalk walk = TreeSitterWalk.__new__(TreeSitterWalk)
+    walk.values, walk.anonymous, walk.comments = values, anonymous, comments
+    if values:
+        walk.source, walk.offset = root.text, root.start_byte
+        if walk.source is None:
+            raise ValueError("an edited tree has no text; parse it again, or pass values=False")
+    walk.has_error = root.has_error
+    return convert(walk, walk.look_at(root), origins)

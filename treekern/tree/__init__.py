@@ -1,7 +1,8 @@
 """Trees as objects (``trees``), and as flat arrays (``flat``, ``builder``, ``items``).
 
 The scanners of text fill a ``builder``. The converters of objects are each a ``walk``. Objects are
-made on a ``stack``, whether they come from flat arrays or from a walk.
+made on a ``stack``, whether they come from flat arrays or from a walk. ``origins`` leads from
+the nodes back to their source.
 """
 
 from .trees import Forest, Item, Tree, TreeLike, as_item, from_brackets, from_postorder

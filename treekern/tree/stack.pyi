@@ -12,4 +12,5 @@ def item_of_lists(
     labels: Sequence[Hashable],
     sizes: Sequence[int],
     weights: Sequence[float | None] | None,
+    origins: Sequence[object] | None = None,
 ) -> Tree | Forest: ...

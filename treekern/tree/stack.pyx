@@ -21,11 +21,11 @@ cdef extern from "Python.h":
     void PyObject_GC_UnTrack(void* container)
 
 
-cdef TreeStack new_stack(type kind):
+cdef TreeStack new_stack(type kind, bint origins=False):
     if not issubclass(kind, Node):
         raise TypeError(f"expected the class Tree, not {kind.__name__}")
     cdef TreeStack stack = TreeStack.__new__(TreeStack)
-    stack.kind = kind
+    stack.kind, stack.tracked = kind, origins
     stack.roots.reserve(32)
     return stack
 
@@ -63,6 +63,11 @@ cdef class TreeStack:
         if size != 1:
             raise ValueError("these sizes do not describe a tree")
         return self.add_parent(label, first, weight)
+
+    cdef int set_origin(self, origin) except -1:
+        """Of the node that was added last, whose class must have a slot for it."""
+        (<object>self.roots.back())._origin = origin
+        return 0
 
     cdef tuple take(self, size_t first):
         """Remove the roots from ``first`` on. The tuple takes over their references."""
@@ -106,10 +111,12 @@ def item_of_builder(type tree, forest, Builder builder not None):
     return item_of_nodes(tree, forest, list(builder.ids), nodes)
 
 
-def item_of_lists(type tree, forest, labels, sizes, weights):
-    """An item from each node's label, subtree size and weight."""
-    cdef TreeStack stack = new_stack(tree)
+def item_of_lists(type tree, forest, labels, sizes, weights, origins=None):
+    """An item from each node's label, subtree size, weight and origin."""
+    cdef TreeStack stack = new_stack(tree, origins is not None)
     cdef Py_ssize_t k
     for k in range(len(labels)):
         stack.add_sized(labels[k], sizes[k], None if weights is None else weights[k])
+        if origins is not None:
+            stack.set_origin(origins[k])
     return stack.finish(forest)

@@ -177,6 +177,7 @@ class Tree(Item, Node):
 
     __slots__ = ()
     _children: tuple[Tree, ...]
+    _origin: Any = None
 
     def __init__(
         self, label: Hashable, children: Iterable[TreeLike] = (), weight: float | None = None
@@ -233,6 +234,26 @@ class Tree(Item, Node):
         return self._weight
 
     @property
+    def origin(self) -> Any:
+        """The object that the root was converted from, if the converter had ``origins=True``.
+
+        Origins play no part in equality, hashing or any measure. A pickle, a copy and a
+        ``Corpus`` leave them behind.
+
+        Returns
+        -------
+        object or None
+
+        Examples
+        --------
+        >>> import ast
+        >>> module = tk.from_ast(ast.parse("a = 1\\nb = 2"), origins=True)
+        >>> [statement.origin.lineno for statement in module.children]
+        [1, 2]
+        """
+        return self._origin
+
+    @property
     def trees(self) -> tuple[Tree, ...]:
         """This tree alone, so that code can treat trees and forests alike.
 
@@ -252,6 +273,8 @@ class Tree(Item, Node):
         root: Foreign,
         label: Callable[[Foreign], Hashable] = attrgetter("label"),
         children: Callable[[Foreign], Iterable[Foreign] | None] = attrgetter("children"),
+        *,
+        origins: bool = False,
     ) -> Tree:
         """Convert any tree-like object, however deep. Each callable is called once for each node.
 
@@ -263,6 +286,8 @@ class Tree(Item, Node):
             From a node to its label. By default, the node's attribute ``label``.
         children : callable, optional
             From a node to its children, or to None. By default, its attribute ``children``.
+        origins : bool, default False
+            Whether each node keeps the object that it comes from, as its ``origin``.
 
         Returns
         -------
@@ -281,10 +306,16 @@ class Tree(Item, Node):
         >>> print(tk.Tree.from_object(nested, lambda node: node[0], lambda node: node[1:]))
         {+{x}{*{y}{z}}}
         """
-        return walk_objects(Tree, root, label, children)
+        return walk_objects(TreeWithOrigin if origins else Tree, root, label, children, origins)
 
     def __repr__(self) -> str:
         return self._write(_constructor, ", ")
+
+
+class TreeWithOrigin(Tree):
+    """Only these nodes have room for an origin, so that other trees pay nothing for it."""
+
+    __slots__ = ("_origin",)
 
 
 @public()
@@ -382,6 +413,21 @@ class Forest(Item):
         """
         return self._only_tree("weight").weight
 
+    @property
+    def origin(self) -> Any:
+        """The origin of the forest's only tree. As with ``label``, there must be just one.
+
+        Returns
+        -------
+        object or None
+
+        Examples
+        --------
+        >>> tk.Forest([tk.from_json([1], origins=True)]).origin
+        [1]
+        """
+        return self._only_tree("origin").origin
+
     def _only_tree(self, attribute: str) -> Tree:
         if len(self._trees) != 1:
             count = len(self._trees)
@@ -454,16 +500,21 @@ def advice(value: object) -> str:
     if type(value) in (list, tuple):
         return "a list is a collection, and Forest(...) or treekern.from_json makes one item of it"
     package = type(value).__module__.partition(".")[0].lstrip("_")
-    if converter := {"lxml": "xml", **{p: p for p in ("nltk", "spacy", "ast", "xml")}}.get(package):
+    converter = "xml" if package == "lxml" else package
+    if converter in ("nltk", "spacy", "ast", "xml", "tree_sitter"):
         return f"treekern.from_{converter} converts it"
     return "Tree.from_object converts other objects"
 
 
 def from_postorder(
-    labels: Sequence[Hashable], sizes: Sequence[int], weights: Sequence[float | None] | None = None
+    labels: Sequence[Hashable],
+    sizes: Sequence[int],
+    weights: Sequence[float | None] | None = None,
+    origins: Sequence[object] | None = None,
 ) -> Tree | Forest:
     """Build an item from each node's label and subtree size."""
-    return item_of_lists(Tree, Forest, labels, sizes, weights)
+    kind = Tree if origins is None else TreeWithOrigin
+    return item_of_lists(kind, Forest, labels, sizes, weights, origins)
 
 
 def _roots_of(items: Iterable[TreeLike]) -> tuple[Tree, ...]:

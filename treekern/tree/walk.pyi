@@ -8,4 +8,5 @@ def walk_objects(
     root: Any,
     label: Callable[[Any], Hashable],
     children: Callable[[Any], Iterable[Any] | None],
+    origins: bool,
 ) -> Tree: ...

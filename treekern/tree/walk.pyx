@@ -77,14 +77,23 @@ cdef class Walk:
         """Set ``label``, and return the children: an iterable, or None."""
         raise NotImplementedError
 
-    cdef object convert(self, type kind, root):
-        cdef TreeStack stack = new_stack(kind)
+    cdef object origin_of(self, node, holder):
+        """Of the node just visited. ``holder`` is its parent's, for one that has no object."""
+        return node
+
+    cdef object convert(self, type kind, root, bint origins):
+        cdef TreeStack stack = new_stack(kind, origins)
+        cdef list sources = [root] if origins else None  # then the origin of each open node
         cdef Path path = Path.__new__(Path)
         node = root
         while True:
             children = self.visit(node)
+            if origins:
+                sources.append(self.origin_of(node, sources[len(sources) - 1]))
             if children is None:
                 stack.add_parent(self.label, stack.roots.size(), None)
+                if origins:
+                    stack.set_origin(sources.pop())
             elif path.holds(node):
                 raise ValueError(f"not a tree: the node {self.label!r} is its own descendant")
             else:
@@ -94,6 +103,8 @@ cdef class Walk:
                 if node is not no_more:
                     break
                 path.close(stack)
+                if origins:
+                    stack.set_origin(sources.pop())
             else:
                 return stack.take(0)[0]
 
@@ -106,7 +117,7 @@ cdef class CallbackWalk(Walk):
         return self.children_of(node)
 
 
-def walk_objects(type kind, root, label, children):
+def walk_objects(type kind, root, label, children, bint origins):
     cdef CallbackWalk walk = CallbackWalk()
     walk.label_of, walk.children_of = label, children
-    return walk.convert(kind, root)
+    return walk.convert(kind, root, origins)
