@@ -4,8 +4,6 @@ import click
 
 from .. import EditDistance, edit_script
 from ..draw.layout import plain
-from ..draw.svg import script_svg
-from ..draw.text import side_by_side
 from .options import MeasureChoice, case_option, edit_options, output_option, reader_options
 from .output import check_output, destination, number
 from .reader import Reader
@@ -16,6 +14,9 @@ from .reader import Reader
 @click.argument("b")
 @output_option("An .svg file [text, on standard output].")
 @click.option("--operations", is_flag=True, help="List the operations as well.")
+@click.option(
+    "--full", is_flag=True, help="Show every node [fold what is unchanged in large trees]."
+)
 @case_option
 @edit_options
 @reader_options
@@ -24,6 +25,7 @@ def diff(
     b: str,
     output: Path | None,
     operations: bool,
+    full: bool,
     case: str | None,
     measure_choice: MeasureChoice,
     reader: Reader,
@@ -47,9 +49,9 @@ def diff(
         script = edit_script(a, b, SentenceDistance.case(case))
     if output:
         with destination(output) as file:
-            file.write(script_svg(*script.marked(), script.cost).encode())
+            file.write(script.to_svg(fold=not full).encode())
     else:
-        click.echo(side_by_side(*script.marked(), colour=True))  # click drops colour off a terminal
+        click.echo(script.to_text(fold=not full, colour=True))  # click drops it off a terminal
     for operation in script.operations if operations else ():
         click.echo(plain(str(operation)))
     click.echo(f"cost: {number(script.cost)}")

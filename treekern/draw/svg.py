@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from html import escape
 
 from .layout import plain, width
-from .marks import Marked, Node
+from .marks import Lines, Marked, Node, preorder
 
 MOST_NODES = 2_000  # that a notebook draws unasked
 
@@ -20,24 +20,27 @@ _STYLES = {  # (fill, outline, the sign that shows the kind without colour)
 
 
 def tree_svg(roots: Sequence[Node]) -> str:
-    shapes, right, bottom = _draw(roots, [None] * sum(map(len, roots)), _GAP)
+    shapes, right, bottom = _draw(roots, [None] * sum(map(len, roots)), (), _GAP)
     return _document(shapes, right, bottom)
 
 
-def script_svg(a: Marked, b: Marked, cost: float) -> str:
-    first, middle, a_bottom = _draw(*a, _GAP)
-    second, right, b_bottom = _draw(*b, middle + 40)
+def script_svg(a: Marked, b: Marked, cost: float, lines: tuple[Lines, Lines] = ((), ())) -> str:
+    first, middle, a_bottom = _draw(*a, lines[0], _GAP)
+    second, right, b_bottom = _draw(*b, lines[1], middle + 40)
     bottom, key = max(a_bottom, b_bottom), f"cost {cost:g}: − delete, + insert, ~ rename"
     notes = [_text(middle + 16, _GAP + _BOX / 2, "→"), _text(_GAP, bottom + 8, key, "start")]
     return _document(first + second + notes, max(right, len(key) * _LETTER + 20), bottom + 24)
 
 
 def _draw(
-    roots: Sequence[Node], kinds: Sequence[str | None], left: float
+    roots: Sequence[Node], kinds: Sequence[str | None], lines: Lines, left: float
 ) -> tuple[list[str], float, float]:
     """(the shapes, their right edge, their bottom edge). Each subtree has a column of its own."""
-    nodes = [node for root in roots for node in root.preorder()]
+    nodes, _ = preorder(roots)
     labels = [plain(str(node.label)) for node in nodes]
+    for k, line in enumerate(lines):
+        if kinds[k] and line is not None:
+            labels[k] += f" (line {line})"
     boxes = [width(label) * _LETTER + 14 for label in labels]
     spans, below = [0.0] * len(nodes), [0.0] * len(nodes)
     for k in reversed(range(len(nodes))):

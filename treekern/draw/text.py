@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from .layout import plain, width
-from .marks import Marked, Node
+from .marks import Lines, Marked, Node, rows
 
 _MARKS = {"delete": ("-", 31), "insert": ("+", 32), "rename": ("~", 33)}  # with a terminal's colour
 _DEEPEST = 40  # levels drawn; below that the depth is written out
@@ -25,18 +25,22 @@ def outline(roots: Sequence[Node]) -> Iterator[str]:
                 pending.append((child, indent + branch, indent + rail, depth + 1))
 
 
-def side_by_side(a: Marked, b: Marked, colour: bool = False) -> str:
-    a_kinds, b_kinds, rows = a.kinds, b.kinds, []
-    left, right = list(outline(a.roots)), list(outline(b.roots))
-    column, i, j = max(map(width, left), default=0), 0, 0
-    while i < len(left) or j < len(right):  # a mapping keeps the preorder
-        if i < len(left) and a_kinds[i] == "delete":
-            kind, old, new, i = a_kinds[i], left[i], "", i + 1
-        elif b_kinds[j] == "insert":
-            kind, old, new, j = b_kinds[j], "", right[j], j + 1
-        else:
-            kind, old, new, i, j = a_kinds[i], left[i], right[j], i + 1, j + 1
+def side_by_side(
+    a: Marked, b: Marked, lines: tuple[Lines, Lines] = ((), ()), colour: bool = False
+) -> str:
+    left, right = _numbered(a.roots, lines[0]), _numbered(b.roots, lines[1])
+    column, texts = max(map(width, left), default=0), []
+    for kind, i, j in rows(a, b):
+        old, new = "" if i is None else left[i], "" if j is None else right[j]
         mark, code = _MARKS.get(kind or "", (" ", 0))
-        row = f"{old}{' ' * (column - width(old))}  {mark}  {new}".rstrip()
-        rows.append(f"\x1b[{code}m{row}\x1b[0m" if colour and code else row)
-    return "\n".join(rows)
+        text = f"{old}{' ' * (column - width(old))}  {mark}  {new}".rstrip()
+        texts.append(f"\x1b[{code}m{text}\x1b[0m" if colour and code else text)
+    return "\n".join(texts)
+
+
+def _numbered(roots: Sequence[Node], lines: Lines) -> list[str]:
+    """The outline, with the source's lines in a margin if any is known."""
+    margin = ["" if line is None else f"{line}: " for line in lines]
+    if not (columns := max(map(len, margin), default=0)):
+        return list(outline(roots))
+    return [line.rjust(columns) + text for line, text in zip(margin, outline(roots), strict=True)]

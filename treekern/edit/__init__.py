@@ -5,6 +5,7 @@ one tree in each SIMD lane. One pair goes to ``pair``, which chooses among five 
 """
 
 from .measure import EditDistance
-from .script import EditScript, Operation, edit_script
+from .operation import Operation
+from .script import EditScript, edit_script
 
 __all__ = ["EditDistance", "EditScript", "Operation", "edit_script"]

@@ -6,70 +6,18 @@ import math
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 from .._util.docstrings import fill_docstring
 from .._util.public import public
-from ..draw.marks import Marked
+from ..draw.marks import Lines, Marked
 from ..engine.custom import MeasureLike
 from ..tree import Forest, Tree
+from ..tree.origins import Place, origins_and_lines
 from .measure import UNIT_COSTS, ScriptMeasure, as_distance
+from .operation import Operation
 
 _PICKLE_VERSION = 2
-
-
-@public()
-@dataclass(frozen=True)
-class Operation:
-    """One edit of an ``EditScript``, which turns tree A into tree B.
-
-    Nodes are numbered from 0 in preorder (a parent before its children), or for Japanese
-    sentences by their chunk. Printing an operation describes it in words.
-
-    Attributes
-    ----------
-    kind : {"rename", "delete", "insert"}
-        What is done.
-    cost : float
-        What it costs.
-    source, target : int or None
-        The node of A and the node of B. An insert has no source, and a delete no target.
-    old, new : object
-        The labels before and after, or None where there is no such node.
-    weight : float or None
-        The weight of the node of B.
-    parent : int
-        For an insert: the node of B that it goes under, or -1 for the top.
-    position : int
-        For an insert: its place among that parent's children, from 0.
-    adopts : int
-        For an insert: how many children, from that place on, move under the new node.
-
-    Examples
-    --------
-    >>> (operation,) = tk.edit_script("{a{b}}", "{a{c}}").operations
-    >>> operation.kind, operation.source, operation.old, operation.new
-    ('rename', 1, 'b', 'c')
-    """
-
-    kind: Literal["rename", "delete", "insert"]
-    cost: float
-    source: int | None = None
-    target: int | None = None
-    old: Any = None  # the labels
-    new: Any = None
-    weight: float | None = None  # of the new node
-    parent: int = -1
-    position: int = 0
-    adopts: int = 0
-
-    def __str__(self) -> str:
-        if self.kind != "insert":
-            change = f" to {self.new!r}" if self.kind == "rename" else ""
-            return f"{self.kind} {self.old!r} (node {self.source} of A){change}"
-        where = "at the top" if self.parent < 0 else f"under node {self.parent} of B"
-        over = f", over {self.adopts} of the nodes there" if self.adopts else ""
-        return f"insert {self.new!r} {where}, at position {self.position}{over}"
 
 
 @dataclass(frozen=True)
@@ -102,7 +50,8 @@ def _children(nodes: list[Tree], node: int) -> list[int]:
 class EditScript:
     """A cheapest way to turn tree A into tree B, as ``edit_script`` returns it.
 
-    Printing a script shows the two trees side by side, and Jupyter draws them.
+    Printing a script shows the two trees side by side, and Jupyter draws them. Both fold what
+    is unchanged in large trees; ``to_text`` and ``to_svg`` can show everything.
 
     Parameters
     ----------
@@ -123,11 +72,13 @@ class EditScript:
     (1.0, [(0, 0), (2, 1)])
     """
 
+    _given: tuple[Any, Any] = (None, None)  # A and B, which a pickle does not keep
+
     def __init__(self, a: Any, b: Any, measure: MeasureLike) -> None:
         given, measure = measure, measure if measure is UNIT_COSTS else as_distance(measure)
         if not isinstance(measure, ScriptMeasure):
             raise TypeError(f"a script needs the costs of an edit distance, which {given!r} hides")
-        self.measure = measure
+        self.measure, self._given = measure, (a, b)
         first, second, self._found = measure._align(a, b)
         self._arranged = first, second
         self.mapping = self._found.pairs(first[1], second[1])
@@ -144,7 +95,19 @@ class EditScript:
         """Renames and deletes in A's preorder, then inserts in B's."""
         partners, (a, b) = self._found.partners, self._sides
         changes = _changes(a, b, partners, self._found.a_costs)
-        return [*changes, *_inserts(b, set(partners), self._found.b_costs)]
+        operations = [*changes, *_inserts(b, set(partners), self._found.b_costs)]
+        in_a, in_b = self._places()
+        for op in operations if in_a or in_b else ():
+            filled = vars(op)  # as an operation is frozen
+            if in_a and op.source is not None:
+                filled["source_origin"], filled["source_line"] = in_a[op.source]
+            if in_b and op.target is not None:
+                filled["target_origin"], filled["target_line"] = in_b[op.target]
+        return operations
+
+    def _places(self) -> tuple[list[Place], list[Place]]:
+        """By number, from the trees as given: a measure may rearrange or cut those it compares."""
+        return origins_and_lines(self._given[0]), origins_and_lines(self._given[1])
 
     @cached_property
     def _sides(self) -> tuple[Numbered, Numbered]:
@@ -235,16 +198,79 @@ class EditScript:
         )
         return a, b
 
-    def __str__(self) -> str:
+    def to_text(self, *, fold: bool = True, colour: bool = False) -> str:
+        """Show the two trees side by side, with the source's lines where origins have them.
+
+        Parameters
+        ----------
+        fold : bool, default True
+            Whether unchanged subtrees are summed up in one row, if there would be over 40 rows.
+            The edits and the nodes above them are always shown.
+        colour : bool, default False
+            Whether the edits are coloured for a terminal.
+
+        Returns
+        -------
+        str
+            A row is marked ``-`` if deleted, ``+`` if inserted and ``~`` if renamed.
+
+        Examples
+        --------
+        >>> script = tk.edit_script(tk.from_json([0] * 99 + [1]), tk.from_json([0] * 99 + [2]))
+        >>> print(script.to_text())
+        []                             []
+        ├─0                            ├─0
+        ├─… 97 subtrees (97 nodes)     ├─… 97 subtrees (97 nodes)
+        ├─0                            ├─0
+        └─1                         ~  └─2
+        >>> len(script.to_text(fold=False).splitlines())
+        101
+        """
         from ..draw.text import side_by_side
 
-        return side_by_side(*self.marked())
+        return side_by_side(*self._picture(fold), colour=colour)
+
+    def to_svg(self, *, fold: bool = True) -> str:
+        """Draw the two trees, with the source's line on each edit where origins have it.
+
+        Parameters
+        ----------
+        fold : bool, default True
+            Whether unchanged subtrees are summed up, as in ``to_text``.
+
+        Returns
+        -------
+        str
+            An SVG document.
+
+        Examples
+        --------
+        >>> tk.edit_script("{a{b}}", "{a}").to_svg()[:4]
+        '<svg'
+        """
+        from ..draw.svg import script_svg
+
+        a, b, lines = self._picture(fold)
+        return script_svg(a, b, self.cost, lines)
+
+    def _picture(self, fold: bool) -> tuple[Marked, Marked, tuple[Lines, Lines]]:
+        from ..draw.fold import fold_unchanged
+
+        a, b = (
+            [known[side.numbers[node]].line for node in side.preorder] if known else []
+            for side, known in zip(self._sides, self._places(), strict=True)
+        )
+        return fold_unchanged(*self.marked(), (a, b)) if fold else (*self.marked(), (a, b))
+
+    def __str__(self) -> str:
+        return self.to_text()
 
     def _repr_svg_(self) -> str | None:
         from ..draw.svg import MOST_NODES, script_svg
 
-        too_large = sum(len(side.nodes) for side in self._sides) > MOST_NODES
-        return None if too_large else script_svg(*self.marked(), self.cost)
+        a, b, lines = self._picture(fold=True)
+        too_large = len(a.kinds) + len(b.kinds) > MOST_NODES
+        return None if too_large else script_svg(a, b, self.cost, lines)
 
     def __repr__(self) -> str:
         return f"EditScript(cost={self.cost}, mapping={self.mapping}, operations={self.operations})"
