@@ -17,6 +17,7 @@ from .io.convert import from_json as from_json
 from .io.convert import from_nltk as from_nltk
 from .io.convert import from_parents as from_parents
 from .io.convert import from_spacy as from_spacy
+from .io.convert import from_tree_sitter as from_tree_sitter
 from .io.convert import from_xml as from_xml
 from .kernels import InformationKernel as InformationKernel
 from .kernels import PartialTreeKernel as PartialTreeKernel
