@@ -104,12 +104,12 @@ struct PatternCases {
       inserts = V::merge(V::keep(own, present), V::keep(inserts, ~present));
     }
     if (costs.wildcard < 0) return;
-    const Cells gain = inserts + Cell(costs.remove[costs.uniform ? 0 : costs.wildcard]);
+    const Cells gain = inserts + V::all(Cell(costs.remove[costs.uniform ? 0 : costs.wildcard]));
     (&V::at(s.matched, 0))[s.label_index[costs.wildcard]] = V::keep(gain, present);
   }
 
   TREEKERN_INLINE void keep_matches(const Sweep& s) {
-    const Cells *const matched = &V::at(s.matched, 0), saved = Cell(s.costs.most_insert) - inserts;
+    const Cells *const matched = &V::at(s.matched, 0), saved = V::all(Cell(s.costs.most_insert)) - inserts;
     Cells* const best = bests(s);
     for (size_t k = 0, n = n_entries(s); k < n; ++k) best[k] = V::max(best[k], matched[k] + saved);
   }
