@@ -1,3 +1,6 @@
+from ..engine.inputs import Inputs
+from ..engine.scorer import Scoring
+from ..engine.tiles import Worker
 from ..tree import Forest, Tree
 
 class NodeMapping:
@@ -13,3 +16,8 @@ class NodeMapping:
 def map_nodes(
     measure: object, a: Tree | Forest, b: Tree | Forest, textbook: bool = False
 ) -> NodeMapping: ...
+def run_on_pair(inputs: Inputs, scoring: Scoring, worker: Worker) -> None: ...
+def known_mapping(
+    a_sizes: list[int], b_sizes: list[int], partners: list[int], costs: list[float]
+) -> NodeMapping: ...
+def preorder_of(sizes: list[int]) -> list[int]: ...

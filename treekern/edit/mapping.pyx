@@ -36,13 +36,37 @@ def map_nodes(measure, a, b, bint textbook=False):
         give_back(job)
     else:
         inputs = measure._inputs(measure._corpus([a]), measure._corpus([b]), paired=True)
-        costs, only = measure._scoring(inputs), np.zeros(1, np.int64)
+        costs = measure._scoring(inputs)
         mapping.start(costs, nodes_of(<Items?>inputs.rows.items, 0),
                       nodes_of(<Items?>inputs.columns.items, 0), textbook)
-        run(replace(plan_pairs(inputs, costs, only, only), new_worker=mapping.itself), Sink())
+        run_on_pair(inputs, costs, mapping)
     costs.give_back(mapping.solver)
     mapping.solver = None
     return mapping
+
+
+def run_on_pair(inputs, scoring, worker):
+    """Run a worker that keeps its own result on the inputs' only pair, so that Ctrl-C stops it."""
+    only = np.zeros(1, np.int64)
+    run(replace(plan_pairs(inputs, scoring, only, only), new_worker=lambda: worker), Sink())
+
+
+def known_mapping(a_sizes, b_sizes, list partners, list costs):
+    """A mapping that was found elsewhere. ``costs`` has those of a, and then those of b."""
+    cdef NodeMapping mapping = NodeMapping.__new__(NodeMapping)
+    mapping.a.n, mapping.b.n, mapping.unit = len(a_sizes), len(b_sizes), 1
+    mapping.numbers = partners + preorder_of(a_sizes) + preorder_of(b_sizes) + [0] * len(a_sizes)
+    mapping.prices = costs
+    return mapping
+
+
+def preorder_of(vector[int32_t] sizes):
+    """Each node's place in preorder, from the subtrees' sizes in postorder."""
+    cdef vector[int32_t] places = sizes, scratch
+    scratch.resize(sizes.size() + 1)
+    preorder_places(Nodes(NULL, sizes.data(), <int32_t>sizes.size(), NULL), places.data(),
+                    scratch.data())
+    return places
 
 
 @cython.final
@@ -61,9 +85,6 @@ cdef class NodeMapping(Worker):
         self.numbers.resize(2 * a.n + b.n + max(a.n, b.n))
         self.prices.resize(a.n + b.n)
         return 0
-
-    def itself(self):
-        return self
 
     cdef int compute(self, const Tile* tile, double[::1] values) except -1 nogil:
         self.solver.stop, self.solver.n_threads = self.stop, self.n_threads
