@@ -21,7 +21,9 @@ def read(content):
         ("a;(,);", ["{a}", "{{}{}}"]),
         ("(Jo's_newt,'a_b',5'end);", ["{{Jo's newt}{a_b}{5'end}}"]),
         (r"('it''s (so);','it\'s','');", ["{{it's (so);}{it's}{}}"]),
-        ("([it's [nested]]a:1e-3[&&NHX:S=x,y],b : .5)95:0:1[0.5];", ["{95{a}{b}}"]),
+        ("([it's [nested]]a:1e-3[&&NHX:S=x,y],b : .5)95:0:1[0.5];", ["{{a}{b}}"]),
+        ("(((1,2.5)0.98:1,(c)80.5/95)1e-3,(d)-/70%)100;", ["{{{{1}{2.5}}{{c}}}{{d}}}"]),
+        ("((a)'95',(b)9x,(c)1.2.3,(d)-)n1/95;", ["{n1/95{95{a}}{9x{b}}{1.2.3{c}}{-{d}}}"]),
         ("(a:NA,b:-nan,c:inf,d:2{7},e {Test},f:);", ["{{a}{b}{c}{d}{e}{f}}"]),
         (
             "((a #1,b: 1 # 2)$1,(c,d) '>.06<.08',(e,f)'B(.1, .2)')@0.5;",
@@ -108,8 +110,11 @@ def test_random_trees_agree_with_the_newick_library():
         tail = tail or ("[note]" if name else ":3")  # the library refuses "()"
         return (f"({','.join(children)})" if children else "") + name + tail
 
+    def label(node):
+        return "" if node.descendants and node.name == "0.95" else node.unquoted_name or ""
+
     for _ in range(300):
         source = f"({write(4)},{write(2)});"
         (root,) = library.loads(source, strip_comments=True)
-        wanted = tk.Tree.from_object(root, lambda n: n.unquoted_name or "", lambda n: n.descendants)
+        wanted = tk.Tree.from_object(root, label, lambda n: n.descendants)
         assert list(read(source)) == [wanted]

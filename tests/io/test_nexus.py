@@ -34,8 +34,8 @@ def test_blocks_translations_and_names():
     corpus = read(FILE)
     assert corpus == tk.Corpus(
         [
-            "{{3{red cod}{eel; young}}{Jo's}}",
-            "{{1{sea cow}{sea_pig}}{inner{sea cow}{x9}}}",
+            "{{{red cod}{eel; young}}{Jo's}}",
+            "{{{sea cow}{sea_pig}}{inner{sea cow}{x9}}}",
             "{{jay}{owl}}",
         ]
     )

@@ -113,7 +113,7 @@ def test_a_label_column_must_exist_and_hold_something(read):
 def test_newick(read):
     wanted = tk.Corpus(["{{A}{x{B;}{C}}}", "{{D}{}}"])
     assert read("[note] (A:0.1,\n ('B;',C[&x])x:2);\n(D,);\n") == wanted
-    assert read("('it''s (so)':1e-3[x[y]],b : .5{7})95:0:1;") == tk.Corpus(["{95{it's (so)}{b}}"])
+    assert read("('it''s (so)':1e-3[x[y]],b : .5{7})95:0:1;") == tk.Corpus(["{{it's (so)}{b}}"])
     assert read("(a:0.1 #1,b:NA,c:-nan,d:2{Test});") == tk.Corpus(["{{a}{b}{c}{d}}"])
     assert read("(a,b);\n(c)\n(d,e)", "trees.nwk").sizes.tolist() == [3, 2, 3]
     for content, cause in [

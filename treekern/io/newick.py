@@ -46,7 +46,7 @@ def recognise(text: Text) -> bool:
 
 
 def read(text: Text) -> Corpus:
-    """A label is the node's name, or "" if it has none. Lengths and comments are left out."""
+    """A label is the node's name, or "". Lengths, support values and comments are left out."""
     counts = _COUNTS.match(text.content)
     promised = int(counts[1] or counts[2]) if counts else 0
     scanner, builder = Scanner(text, counts.end() if counts else 0, bool(counts)), Builder()

@@ -25,6 +25,9 @@ cdef object match_mark = re.compile(
     rf"(?:(?:{MARK}){{1,4}}|{CALIBRATION}|\{{[^{{}}(),;]*\}})(?![^\s,():;\[#$@<>{{'])"
 ).match
 cdef object match_missing_length = re.compile(r"[-+]?(?:nan?|inf(?:inity)?)", re.IGNORECASE).match
+# Several tests' values are parted by slashes, and one may be missing.
+SUPPORT = r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?%?"
+cdef object is_support = re.compile(rf"(?:-?/)*{SUPPORT}(?:/(?:{SUPPORT}|-)?)*").fullmatch
 cdef object search_paml_mark = re.compile(r"(?<=.)[#$][.0-9]+$").search
 
 
@@ -153,7 +156,9 @@ cdef class Scanner:
         cdef str name = ""
         if size == 1 or not self.pass_mark(c):
             name = self.quoted() if c == "'" else self.unquoted()
-        # A number on an inner node is its support, not a taxon.
+            if size > 1 and c in "-+./0123456789" and is_support(name):
+                name = ""
+        # A number on an inner node is no taxon, even in quotes.
         if taxa and (size == 1 or not name.isdigit()):
             if name not in taxa and name.isdigit():
                 raise self.error(f"taxon {name} has no name; give it one in TRANSLATE or TAXA")
