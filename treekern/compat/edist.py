@@ -1,22 +1,25 @@
-"""The interfaces of ``edist.ted`` and ``edist.multiprocess``, version 1.2.2, in one module.
+"""The interfaces of ``edist.ted``, ``edist.uted`` and ``edist.multiprocess`` 1.2.2, in one module.
 
 A tree is a list of nodes and a list of each node's children, numbered in any order.
 """
 
 from __future__ import annotations
 
+import math
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
-from .. import Corpus, EditDistance, Forest, Tree, cdist
+from .. import Corpus, EditDistance, Forest, Tree, UnorderedDistance, cdist
 from .._util.arrays import Floats
 from .._util.docstrings import fill_docstring
-from ..backend import from_postorder
+from ..backend import from_postorder, map_by_nodes
 from .alignment import Alignment, Tuple
-from .comparison import ROUNDING, ByCallbacks, ByLabels, Comparison, Cost, Walked
+from .comparison import ROUNDING, ByCallbacks, ByLabels, Comparison, Cost, Kind, Walked
+from .edist_lists import plain_costs, postorder
 
 __all__ = [
     "Alignment",
@@ -28,7 +31,11 @@ __all__ = [
     "standard_ted_backtrace",
     "ted",
     "ted_backtrace",
+    "uted",
+    "uted_backtrace",
 ]
+
+_SMALL_PAIR = 1000  # nodes
 
 
 @fill_docstring
@@ -147,6 +154,72 @@ def standard_ted_backtrace(
 
 
 @fill_docstring
+def uted(
+    x_nodes: Any, x_adj: Any, y_nodes: Any = None, y_adj: Any = None, delta: Cost | None = None
+) -> np.float64:
+    """Compute the constrained distance between two unordered trees, as ``edist.uted.uted`` does.
+
+    Parameters
+    ----------
+    $edist trees
+    $delta
+
+    Returns
+    -------
+    float
+        The distance.
+
+    Raises
+    ------
+    $edist errors
+
+    Examples
+    --------
+    >>> from treekern.compat import edist
+    >>> print(edist.uted(["a", "b", "c"], [[1, 2], [], []], ["a", "c", "b"], [[1, 2], [], []]))
+    0.0
+    """
+    x, y = _inputs(x_nodes, x_adj, y_nodes, y_adj)
+    small = _map_small(x[0], y[0], delta)
+    return np.float64(small[1] if small else _compare(x, y, delta, UnorderedDistance).distance())
+
+
+@fill_docstring
+def uted_backtrace(
+    x_nodes: Any, x_adj: Any, y_nodes: Any = None, y_adj: Any = None, delta: Cost | None = None
+) -> Alignment:
+    """Find which node becomes which, in a cheapest way to edit one unordered tree into another.
+
+    Parameters
+    ----------
+    $edist trees
+    $delta
+
+    Returns
+    -------
+    Alignment
+        A list of pairs of node indices: each node of the first tree in turn, and then the nodes
+        that are inserted. -1 stands for the missing side of a deletion or an insertion.
+
+    Raises
+    ------
+    $edist errors
+
+    Examples
+    --------
+    >>> from treekern.compat import edist
+    >>> list(edist.uted_backtrace(["a", "b"], [[1], []], ["a", "c", "b"], [[1, 2], [], []]))
+    [0 vs. 0, 1 vs. 2, - vs. 1]
+    """
+    x, y = _inputs(x_nodes, x_adj, y_nodes, y_adj)
+    small = _map_small(x[0], y[0], delta)
+    partners = small[0] if small else _compare(x, y, delta, UnorderedDistance).unordered_partners()
+    pairs = sorted(zip(x[1], [-1 if w < 0 else y[1][w] for w in partners], strict=True))
+    pairs += [(-1, j) for j in sorted(set(y[1]).difference(j for _, j in pairs))]
+    return Alignment([Tuple(None, i, j) for i, j in pairs])
+
+
+@fill_docstring
 def pairwise_distances(
     Xs: Sequence[Any], Ys: Sequence[Any], dist: Cost, delta: Cost | None = None, num_jobs: int = 8
 ) -> Floats:
@@ -174,9 +247,10 @@ def pairwise_distances(
     >>> edist.pairwise_distances(trees[:1], trees, edist.ted)
     array([[0., 1.]])
     """
-    X = _corpus(Xs, dist, delta)
-    if X is not None and (Y := X if Ys is Xs else _corpus(Ys, dist, delta)) is not None:
-        measure = None if delta is None else _measure(delta)
+    kind = _kind_of(dist)
+    X = _corpus(Xs, delta) if kind else None
+    if kind and X is not None and (Y := X if Ys is Xs else _corpus(Ys, delta)) is not None:
+        measure = kind() if delta is None else _measure(delta, kind)
         with suppress(_Infinite):
             return cdist(X, Y, measure, workers=None if num_jobs == 8 else num_jobs)
     return np.array(pairwise_backtraces(Xs, Ys, dist, delta), float).reshape(len(Xs), len(Ys))
@@ -261,32 +335,39 @@ def _inputs(
 
 
 def _walk(nodes: Sequence[Any], adj: Sequence[Sequence[int]], *, mirrored: bool = False) -> _Input:
-    children = [child for row in adj for child in row]
-    roots = sorted(set(range(len(nodes))).difference(children))
-    step = -1 if mirrored else 1
-    if len(adj) == len(nodes) == len(roots) + len(children):
-        order, sizes = Walked.of(roots[::step], lambda node: adj[node][::step])
-        if len(order) == len(nodes):
-            return Walked([nodes[node] for node in order], sizes), order
-    raise ValueError("the adjacency list is no tree: each node must be a child at most once")
+    order, sizes = postorder(len(nodes), adj, mirrored)
+    return Walked([nodes[node] for node in order], sizes), order
 
 
-def _compare(x: _Input, y: _Input, delta: Cost | None) -> Comparison:
+def _map_small(a: Walked, b: Walked, delta: Cost | None) -> tuple[list[int], float] | None:
+    """(the partners, the unordered distance), if preparing the costs would be most of the work."""
+    if delta is None or len(a.nodes) + len(b.nodes) > _SMALL_PAIR:
+        return None
+    if (costs := plain_costs(delta, a.nodes, b.nodes, ROUNDING)) is None:
+        return None  # the other route names the cost
+    partners, a_costs, b_costs = map_by_nodes(a.sizes, b.sizes, costs)
+    kept = set(partners)
+    return partners, math.fsum(a_costs + [c for w, c in enumerate(b_costs) if w not in kept])
+
+
+def _compare(x: _Input, y: _Input, delta: Cost | None, kind: Kind = EditDistance) -> Comparison:
     a, b = x[0], y[0]
     if delta is not None:
         return ByCallbacks(
-            a, b, (lambda old: delta(old, None), lambda new: delta(None, new), delta)
+            a, b, (lambda old: delta(old, None), lambda new: delta(None, new), delta), kind=kind
         )
     with suppress(TypeError):  # unhashable nodes
-        return ByLabels(a, b, (a.nodes, b.nodes), (1, 1, 1))
-    return ByCallbacks(a, b, (lambda _: 1, lambda _: 1, lambda old, new: int(old != new)))
+        return ByLabels(a, b, (a.nodes, b.nodes), (1, 1, 1), kind)
+    return ByCallbacks(
+        a, b, (lambda _: 1, lambda _: 1, lambda old, new: int(old != new)), kind=kind
+    )
 
 
 class _Infinite(Exception):
     """A rename is forbidden, which only the route for one pair allows."""
 
 
-def _measure(delta: Cost) -> EditDistance:
+def _measure(delta: Cost, kind: Kind) -> EditDistance | UnorderedDistance:
     """For labels (type, node)."""
 
     def rename(old: Any, new: Any) -> Any:
@@ -294,11 +375,25 @@ def _measure(delta: Cost) -> EditDistance:
             raise _Infinite
         return 0 if -ROUNDING <= cost < 0 else cost
 
-    return EditDistance(lambda old: delta(old[1], None), lambda new: delta(None, new[1]), rename)
+    return kind(lambda old: delta(old[1], None), lambda new: delta(None, new[1]), rename)
 
 
-def _corpus(trees: Sequence[Any], dist: Cost, delta: Cost | None) -> Corpus | None:
-    """None unless ``dist`` is a tree edit distance, ours or edist's, and the nodes are hashable."""
+def _kind_of(dist: Cost) -> Kind | None:
+    """None unless ``dist`` is a tree edit distance, ours or edist's."""
+    name = getattr(dist, "__name__", "")
+    modules = map(sys.modules.get, (__name__, "edist.ted", "edist.uted"))
+    if not any(getattr(module, name, None) is dist for module in modules):
+        return None
+    kinds: dict[str, Kind] = {
+        "ted": EditDistance,
+        "standard_ted": EditDistance,
+        "uted": UnorderedDistance,
+    }
+    return kinds.get(name)
+
+
+def _corpus(trees: Sequence[Any], delta: Cost | None) -> Corpus | None:
+    """None unless the nodes are hashable."""
 
     def converted(tree: Any) -> Tree | Forest:
         nodes, sizes = _walk(*tree)[0]
@@ -306,8 +401,6 @@ def _corpus(trees: Sequence[Any], dist: Cost, delta: Cost | None) -> Corpus | No
         labels: list[Any] = nodes if delta is None else [(type(node), node) for node in nodes]
         return from_postorder(labels, sizes)
 
-    module, name = getattr(dist, "__module__", None), getattr(dist, "__name__", None)
-    if module in (__name__, "edist.ted") and name in ("ted", "standard_ted"):
-        with suppress(TypeError):
-            return Corpus(map(converted, trees))
+    with suppress(TypeError):
+        return Corpus(map(converted, trees))
     return None
