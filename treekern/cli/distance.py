@@ -1,6 +1,5 @@
 import click
 
-from .. import EditDistance
 from .. import distance as edit_distance
 from .options import MeasureChoice, edit_options, reader_options
 from .output import check_output, number
@@ -18,6 +17,6 @@ def distance(a: str, b: str, measure_choice: MeasureChoice, reader: Reader) -> N
     A and B are each a tree in any format, or a file that holds one tree.
     """
     check_output(None, (), (a, b))
-    measure = EditDistance(**measure_choice.settings)
-    first, second = reader.single_trees(a, b)
+    (first, second), formats = reader.single_trees(a, b)
+    measure = measure_choice.for_formats(formats).build()
     click.echo(number(edit_distance(first, second, measure)))

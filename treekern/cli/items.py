@@ -10,6 +10,7 @@ from typing import Any
 from .. import Measure
 from .._util.gaps import Gaps
 from ..backend import (
+    Format,
     FormatError,
     Source,
     as_table_for,
@@ -30,6 +31,7 @@ class Items:
     groups: list[Any] | None = None
     names: list[str] | None = None  # "" for an item without one
     gaps: Gaps | None = None
+    formats: Sequence[Format] = ()  # of all the files that were loaded together
 
     def text(self, index: int) -> str:
         return str(self.values[index].text if self.japanese else self.values[index])
@@ -73,6 +75,8 @@ def load_items(
             loaded[path] = _trees(source, applicable(options, source), default_label)
     if len({items.japanese for items in loaded.values()}) > 1:
         raise ValueError(f"one of {' and '.join(paths)} holds trees, and the other Japanese text")
+    formats = [source.format for source in sources.values()]
+    loaded = {path: replace(items, formats=formats) for path, items in loaded.items()}
     return [loaded[path] for path in paths]
 
 
@@ -125,10 +129,11 @@ def choose_measure(
     if not items.japanese:
         if case:
             raise ValueError("--case applies to Japanese sentences, and these are trees")
-        return measure_choice.build(items.values)
+        measure: Measure = measure_choice.for_formats(items.formats).build(items.values)
+        return measure
     for option in sorted(measure_choice.settings.keys() - {"normalize"}):
         raise ValueError(f"--{option} applies to trees, and these are Japanese sentences")
     from ..ja import SentenceDistance
 
-    measure = SentenceDistance.case(case or default)
-    return replace(measure, **measure_choice.settings).fit(items.values)
+    sentences = SentenceDistance.case(case or default)
+    return replace(sentences, **measure_choice.settings).fit(items.values)

@@ -5,12 +5,12 @@ from typing import Any
 import click
 from numpy.typing import NDArray
 
-from .. import EditDistance
 from .._util.atomic import atomic_file
 from .._util.gaps import check_aligned
 from ..backend import compared_trees, compute_matrix
 from .items import choose_measure, load_items
 from .options import (
+    DISTANCES,
     MeasureChoice,
     case_option,
     column_option,
@@ -70,8 +70,8 @@ def matrix(
     suffix = check_output(output, (".npy", ".csv", ".tsv"), (rows, columns))
     if paired and columns is None:
         raise ValueError("--paired needs two files")
-    if condensed and (columns is not None or measure_choice.name != "edit"):
-        raise ValueError("--condensed needs one file and --measure edit")
+    if condensed and (columns is not None or measure_choice.name not in DISTANCES):
+        raise ValueError("--condensed needs one file and --measure edit or unordered")
     if scheduler and (paired or output is None):
         raise ValueError("--scheduler needs -o, and does not go with --paired")
     paths = [rows] if columns is None else [rows, columns]
@@ -88,7 +88,7 @@ def matrix(
         )
     if paired:
         check_aligned(loaded[0].gaps, loaded[1].gaps)
-    if condensed and isinstance(measure, EditDistance) and measure.delete != measure.insert:
+    if condensed and measure.symmetric is False:
         raise ValueError("--condensed needs symmetric costs: make --delete and --insert equal")
 
     compute = partial(compute_matrix, measure, X, Y, paired=paired, condensed=condensed)

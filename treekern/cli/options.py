@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterable
+import warnings
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields
 from functools import wraps
 from pathlib import Path
@@ -14,24 +15,35 @@ import click
 from .. import (
     EditDistance,
     InformationKernel,
-    Kernel,
     PartialTreeKernel,
     SubsetTreeKernel,
     SubtreeKernel,
+    UnorderedDistance,
 )
-from ..backend import FORMATS, SCHEMES, given
+from ..backend import FORMATS, SCHEMES, Format, given
 from .reader import Reader
 
 Command: TypeAlias = Callable[..., Any]
 Decorator: TypeAlias = Callable[[Command], Command]
 
+DISTANCES: dict[str, Any] = {"edit": EditDistance, "unordered": UnorderedDistance}
 MEASURES: dict[str, Any] = {
-    "edit": EditDistance,
+    **DISTANCES,
     "sst": SubsetTreeKernel,
     "st": SubtreeKernel,
     "ptk": PartialTreeKernel,
     "info": InformationKernel,
 }
+
+
+@dataclass(frozen=True)
+class LabelIn:
+    """A predicate that, unlike a lambda, can be pickled and lets a broken run resume."""
+
+    labels: frozenset[str]
+
+    def __call__(self, label: object) -> bool:
+        return label in self.labels
 
 
 @dataclass(frozen=True)
@@ -50,12 +62,25 @@ class MeasureChoice:
     def name(self) -> str:
         return str(self.settings.get("measure", "edit"))
 
-    def build(self, reference: Iterable[Any]) -> EditDistance | Kernel:
+    def for_formats(self, formats: Sequence[Format]) -> MeasureChoice:
+        """The choice for input in these formats. If one has no order, there is none to compare."""
+        settings = dict(self.settings)
+        sequences = frozenset(row.sequence_label for row in formats if row.sequence_label)
+        names = " and ".join(dict.fromkeys(row.name for row in formats if row.unordered))
+        if names and "measure" not in settings:
+            settings["measure"] = "unordered"
+            note = f"--measure unordered is the default for {names}"
+            note += ", with arrays in order" if sequences else ""
+            warnings.warn(f"{note}; --measure edit counts all order", stacklevel=1)
+        if sequences and settings.get("measure") == "unordered":
+            settings["ordered"] = LabelIn(sequences)
+        return MeasureChoice(settings)
+
+    def build(self, reference: Iterable[Any] = ()) -> Any:
         settings = {name: value for name, value in self.settings.items() if name != "measure"}
         if self.name == "info":
             settings["probabilities"] = "fit"
-        measure: EditDistance | Kernel = MEASURES[self.name](**settings).fit(reference)
-        return measure
+        return MEASURES[self.name](**settings).fit(reference)
 
 
 def gathered(parameter: str, kind: Callable[..., Any], **options: dict[str, Any]) -> Decorator:
@@ -118,16 +143,22 @@ def output_option(help: str) -> Decorator:
 
 
 _EDIT = {
-    "delete": _number("edit: the cost of deleting a node [1]."),
-    "insert": _number("edit: the cost of inserting a node [1]."),
-    "rename": _number("edit: the cost of changing a label [1]."),
+    "delete": _number("Distances: the cost of deleting a node [1]."),
+    "insert": _number("Distances: the cost of inserting a node [1]."),
+    "rename": _number("Distances: the cost of changing a label [1]."),
     "normalize": {"is_flag": True, "help": "Scale the values to lie from 0 to 1."},
 }
-edit_options = gathered("measure_choice", MeasureChoice, **_EDIT)
+_DEFAULT = "[edit; unordered for Newick, NEXUS and JSON]"
+edit_options = gathered(
+    "measure_choice",
+    MeasureChoice,
+    measure=_choice(DISTANCES, f"Whether the order of children counts {_DEFAULT}."),
+    **_EDIT,
+)
 measure_options = gathered(
     "measure_choice",
     MeasureChoice,
-    measure=_choice(MEASURES, "Edit distance (default) or a kernel."),
+    measure=_choice(MEASURES, f"A distance or a kernel {_DEFAULT}."),
     **_EDIT,
     decay=_number("Kernels: the decay, above 0 and at most 1 [0.4]."),
     leaves={"is_flag": True, "help": "sst: count equal leaves too."},

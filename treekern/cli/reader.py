@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from .. import Forest, Tree
-from ..backend import FormatError, Source, check_options, from_file, from_string
+from ..backend import Format, FormatError, Source, check_options, from_file, from_string
 
 
 @dataclass(frozen=True)
@@ -38,16 +38,17 @@ class Reader:
     def tree(self, source: Source) -> Tree | Forest:
         return source.one_item(**applicable(self.options(), source))
 
-    def single_trees(self, *arguments: str) -> list[Tree | Forest]:
-        """Each argument is a tree, or a file that holds one."""
+    def single_trees(self, *arguments: str) -> tuple[list[Tree | Forest], list[Format]]:
+        """Each argument is a tree, or a file that holds one. Their formats come too."""
         files = {a: self.file(a) for a in dict.fromkeys(arguments) if not _is_inline(a)}
         if "encoding" in self.settings and not files:
             raise ValueError("--encoding applies only to a file")
         sources = {a: files.get(a) or self.inline(a, bool(files)) for a in arguments}
         check_options(self.options(), list(sources.values()), "--")
-        return [
+        trees = [
             self._only_tree(files[a]) if a in files else self.tree(sources[a]) for a in arguments
         ]
+        return trees, [source.format for source in sources.values()]
 
     def _only_tree(self, source: Source) -> Tree | Forest:
         corpus = source.trees(**applicable(self.options(), source))

@@ -49,6 +49,8 @@ class Format:
     one_item: Callable[[Text], Tree | Forest] | None = None  # if not all the trees as a forest
     parses: Callable[[Text], list[tuple[int, Sentence]]] | None = None  # with their first lines
     rows: Callable[..., list[Row]] | None = None  # of raw text
+    unordered: bool = False  # the order of a node's children has no meaning
+    sequence_label: str | None = None  # but it has below this label
 
     def fit(self, text: Text) -> Fit:
         fit = self.recognise(text)
@@ -65,6 +67,12 @@ def _brackets(name: str, extensions: tuple[str, ...], bracket: str) -> Format:
     )
 
 
+def _json(
+    name: str, extensions: tuple[str, ...], recognise: Callable[[Text], Fit | bool]
+) -> Format:
+    return Format(name, extensions, recognise, json.read, unordered=True, sequence_label="[]")
+
+
 _TABLE = (
     _brackets("curly", (), "{"),
     _brackets("penn", (".mrg", ".psd", ".ptb", ".penn"), "("),
@@ -76,11 +84,13 @@ _TABLE = (
         options=("label", "scheme"),
         parses=bunsetsu_conllu.read,
     ),
-    Format("newick", (".nwk", ".newick", ".nw", ".nhx"), newick.recognise, newick.read),
-    Format("nexus", (".nex", ".nexus", ".nxs"), nexus.recognise, nexus.read),
+    Format(
+        "newick", (".nwk", ".newick", ".nw", ".nhx"), newick.recognise, newick.read, unordered=True
+    ),
+    Format("nexus", (".nex", ".nexus", ".nxs"), nexus.recognise, nexus.read, unordered=True),
     Format("dot-bracket", (".dbn",), dot_bracket.recognise, dot_bracket.read),
-    Format("json", (".json",), json.recognise, json.read),
-    Format("jsonl", (".jsonl", ".ndjson"), lambda text: False, json.read),  # json claims the text
+    _json("json", (".json",), json.recognise),
+    _json("jsonl", (".jsonl", ".ndjson"), lambda text: False),  # json claims the text
     Format("xml", (".xml",), xml.recognise, xml.read),
     Format("svmlight", (), partial(svmlight.recognise, dialect="svmlight"), svmlight.read),
     Format("kelp", (".klp",), partial(svmlight.recognise, dialect="kelp"), svmlight.read),
