@@ -5,6 +5,7 @@ from .corpus import Corpus as Corpus
 from .edit import EditDistance as EditDistance
 from .edit import EditScript as EditScript
 from .edit import Operation as Operation
+from .edit import UnorderedDistance as UnorderedDistance
 from .edit import edit_script as edit_script
 from .engine.measure import Kernel as Kernel
 from .engine.measure import Measure as Measure

@@ -17,6 +17,7 @@ from .edit.mapping import map_nodes
 from .edit.measure import as_measure
 from .edit.simd import instruction_set, instruction_sets
 from .edit.traits import Description, TraitDistance
+from .edit.unordered.mapping import map_by_nodes, map_unordered
 from .engine.matrix import Options, matrix
 from .engine.measure import Measure
 from .engine.threads import thread_count
@@ -25,7 +26,16 @@ from .io.blank_lines import find_gaps
 from .io.bunsetsu import Chunk, Morpheme, Sentence
 from .io.conllu import SCHEMES
 from .io.dependencies import from_heads
-from .io.formats import FORMATS, Source, as_table_for, check_options, from_file, from_string, given
+from .io.formats import (
+    FORMATS,
+    Format,
+    Source,
+    as_table_for,
+    check_options,
+    from_file,
+    from_string,
+    given,
+)
 from .io.text import FormatError, Text
 from .tree import from_postorder
 from .tree.builder import MAX_NODES, sizes_from_arities
@@ -38,6 +48,7 @@ __all__ = [
     "SCHEMES",
     "Chunk",
     "Description",
+    "Format",
     "FormatError",
     "Morpheme",
     "Sentence",
@@ -58,7 +69,9 @@ __all__ = [
     "given",
     "instruction_set",
     "instruction_sets",
+    "map_by_nodes",
     "map_nodes",
+    "map_unordered",
     "refuse_data_frame",
     "require_collection",
     "thread_count",

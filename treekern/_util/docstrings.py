@@ -135,8 +135,8 @@ OSError
 operations : list of Operation
     Only with ``return_operations``. Each has a ``type``, and its nodes ``arg1`` and ``arg2``.""",
     "edist matrix": f"""dist : callable
-    The distance of one pair. ``ted`` and ``standard_ted``, treekern's or edist's, run as one
-    parallel matrix. Any other function is called pair by pair.
+    The distance of one pair. ``ted``, ``standard_ted`` and ``uted``, treekern's or edist's, run
+    as one parallel matrix. Any other function is called pair by pair.
 {PARAMETERS["delta"]}
 num_jobs : int, default 8
     The number of threads. The default stands for all cores.""",

@@ -10,6 +10,7 @@ from .._util.arrays import Floats
 from ..draw.layout import plain
 from .items import load_items
 from .options import (
+    DISTANCES,
     MeasureChoice,
     case_option,
     column_option,
@@ -77,10 +78,11 @@ def cluster(
     elif by or case:
         raise ValueError(f"--by and --case apply to Japanese sentences, and {file} holds trees")
     else:
+        measure_choice = measure_choice.for_formats(entries.formats)
         result = kmedoids(_distances(entries.values, measure_choice, options), start, seed)
         method = (
-            "by edit distance"
-            if measure_choice.name == "edit"
+            f"by {measure_choice.name} distance"
+            if measure_choice.name in DISTANCES
             else f"by the {measure_choice.name} kernel"
         )
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from .. import EditDistance, edit_script
+from .. import edit_script
 from ..draw.layout import plain
 from ..draw.svg import script_svg
 from ..draw.text import side_by_side
@@ -35,8 +35,8 @@ def diff(
     """
     check_output(output, (".svg",), (a, b))
     if case is None:
-        first, second = reader.single_trees(a, b)
-        script = edit_script(first, second, EditDistance(**measure_choice.settings))
+        (first, second), formats = reader.single_trees(a, b)
+        script = edit_script(first, second, measure_choice.for_formats(formats).build())
     elif case > "D" or measure_choice.settings:
         raise ValueError("two sentences give no TF-IDF weights; use --case A to D, without costs")
     elif reader.settings:

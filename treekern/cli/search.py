@@ -67,6 +67,6 @@ def search(
         for q, found in enumerate(indices.tolist())
         for rank, item in enumerate(found)
     )
-    value = "distance" if measure_choice.name == "edit" else "kernel"
+    value = "kernel" if measure.greater_is_closer else "distance"
     names = (*asked.heading("query_name"), *items.heading("name"))
     write_records(output, ("query", "rank", "item", value, "text", *names), rows)

@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .. import EditDistance, Forest, Tree, Vectorized, distance
+from .. import EditDistance, Forest, Tree, UnorderedDistance, Vectorized, distance
 from .._util.arrays import Floats
-from ..backend import from_postorder, map_nodes
+from ..backend import from_postorder, map_nodes, map_unordered
 from ._bridge import ask_pairs, walk
 
 Cost = Callable[..., Any]
+Kind = type[EditDistance] | type[UnorderedDistance]
 ROUNDING = 1e-6  # a rename cost so far below 0 is 0: `1 - cosine` gives such values
 
 
@@ -35,7 +36,7 @@ class Comparison:
     b: Walked
     kinds: set[type]
     _items: tuple[Tree | Forest, Tree | Forest]
-    _measure: EditDistance
+    _measure: EditDistance | UnorderedDistance
 
     def distance(self) -> float:
         return distance(*self._items, self._measure)
@@ -55,6 +56,10 @@ class Comparison:
             yield node, partner if partner >= 0 else None, a_costs[node]
         yield from ((None, k, b_costs[k]) for k in range(following, len(b_costs)))
 
+    def unordered_partners(self) -> list[int]:
+        """For an ``UnorderedDistance``: each node of a's partner, or -1."""
+        return map_unordered(self._measure, *self._items)[0]
+
     def node_pairs(self, textbook: bool = False) -> Iterator[tuple[Any, Any, float]]:
         for i, j, cost in self.pairs(textbook):
             yield (
@@ -68,11 +73,16 @@ class ByLabels(Comparison):
     """Constant costs. Unhashable labels raise ``TypeError``."""
 
     def __init__(
-        self, a: Walked, b: Walked, labels: tuple[list[Any], list[Any]], costs: tuple[Any, Any, Any]
+        self,
+        a: Walked,
+        b: Walked,
+        labels: tuple[list[Any], list[Any]],
+        costs: tuple[Any, Any, Any],
+        kind: Kind = EditDistance,
     ) -> None:
         self.a, self.b, self.kinds = a, b, set(map(type, costs))
         self._items = from_postorder(labels[0], a.sizes), from_postorder(labels[1], b.sizes)
-        self._measure = EditDistance(*costs)
+        self._measure = kind(*costs)
 
 
 class ByCallbacks(Comparison):
@@ -84,6 +94,7 @@ class ByCallbacks(Comparison):
         b: Walked,
         costs: tuple[Cost, Cost, Cost],
         key: Callable[[Any], Hashable] | None = None,
+        kind: Kind = EditDistance,
     ) -> None:
         self.a, self.b, (delete, insert, rename) = a, b, costs
         answers = [*map(delete, a.nodes), *map(insert, b.nodes)]
@@ -108,7 +119,7 @@ class ByCallbacks(Comparison):
 
         labels = list(zip(rows + columns, indels, strict=True))
         self._items = from_postorder(labels[:n], a.sizes), from_postorder(labels[n:], b.sizes)
-        self._measure = EditDistance(_indel, _indel, Vectorized(renames))
+        self._measure = kind(_indel, _indel, Vectorized(renames))
 
 
 _Label = tuple[int, float]  # a node's row or column in the table, and its own cost

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -47,6 +48,8 @@ class AsymmetricError(ValueError):
 
 class Planner:
     """A measure, made ready for the inputs of one job."""
+
+    cutoff = math.inf  # a distance above it may come out as any value that is
 
     def prepare(self, run: Callable[[Plan], object]) -> None:
         """Run any jobs that must come before the first ``plan``."""

@@ -52,6 +52,8 @@ def select_within(
 ) -> tuple[Int64s, Int64s, Floats]:
     """Every (i, j, value) up to the limit, or down to it."""
     n, m = len(inputs.rows), len(inputs.columns)
+    if not greatest:
+        planner.cutoff = limit
 
     def search(shape: Shape) -> tuple[Int64s, Int64s, Floats]:
         plan = planner.plan(np.arange(n), np.arange(m), shape)
