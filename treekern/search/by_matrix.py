@@ -53,6 +53,8 @@ def select_within(
     """Every (i, j, value) up to the limit, or down to it. By default, for all the rows."""
     n, m = len(inputs.rows), len(inputs.columns)
     chosen = np.arange(n) if rows is None else rows
+    if not greatest:
+        planner.cutoff = limit
 
     def search(shape: Shape) -> tuple[Int64s, Int64s, Floats]:
         plan = planner.plan(chosen, np.arange(m), shape)
