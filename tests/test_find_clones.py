@@ -29,6 +29,6 @@ def test_finds_a_clone_among_files_that_do_not_parse(tmp_path):
         "B b.py:2 summarise",
         "    rename 'Gt' (line 10 of A) to 'GtE' (line 11 of B)",
         "",
-        "near duplicates: 1; functions compared: 3",
+        "near duplicates: 1; functions of 80+ nodes: 3",
     ]
     assert done.stderr.count("skipped") == 5

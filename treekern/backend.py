@@ -12,10 +12,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._util.gaps import Gaps
-from .corpus import Corpus, refuse_data_frame, require_collection
+from .corpus import Corpus, refuse_data_frame, relabelled, require_collection
 from .edit.mapping import map_nodes
 from .edit.measure import as_measure
-from .edit.pattern import ANY
 from .edit.simd import instruction_set, instruction_sets
 from .edit.traits import Description, TraitDistance
 from .edit.unordered.mapping import map_by_nodes, map_unordered
@@ -70,13 +69,14 @@ __all__ = [
     "given",
     "instruction_set",
     "instruction_sets",
+    "labels_of",
     "map_by_nodes",
     "map_nodes",
     "map_unordered",
     "refuse_data_frame",
+    "relabelled",
     "require_collection",
     "thread_count",
-    "with_wildcards",
 ]
 
 
@@ -110,8 +110,5 @@ def blank_lines_of(corpus: Corpus) -> Gaps | None:
     return corpus._gaps
 
 
-def with_wildcards(patterns: Iterable[Any], label: Hashable) -> Corpus:
-    """The patterns, with ``ANY`` in place of a label."""
-    flat = Corpus(patterns)._flat
-    vocabulary = tuple(ANY if known == label else known for known in flat.vocabulary)
-    return Corpus._from_flat(flat._replace(vocabulary=vocabulary))
+def labels_of(items: Iterable[Any]) -> Sequence[Hashable]:
+    return Corpus(items)._flat.vocabulary

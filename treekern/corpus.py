@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, overload
 
@@ -266,6 +266,14 @@ def _concatenated(parts: list[tuple[tuple[Any, ...] | None, int]]) -> list[Any] 
     if all(values is None for values, _ in parts):
         return None
     return [value for values, length in parts for value in values or [None] * length]
+
+
+def relabelled(corpus: Corpus, change: Callable[[Hashable], Hashable]) -> Corpus:
+    """The same shapes. ``change`` is asked once about each label."""
+    ids: dict[Hashable, int] = {}
+    flat = corpus._flat
+    new = np.array([ids.setdefault(change(old), len(ids)) for old in flat.vocabulary], np.int32)
+    return Corpus._from_flat(flat._replace(vocabulary=tuple(ids), labels=new[flat.labels]))
 
 
 def require_collection(value: object) -> None:

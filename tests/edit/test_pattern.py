@@ -116,11 +116,10 @@ def test_search_by_rare_labels(measure, radius, monkeypatch):
     labels = [*"aaaaaaaabbbb" * 100, *range(1000)]
     X, rng = tk.Corpus(random_trees(0, 400, 1, 12, labels)), random.Random(0)
     P = [rng.choice(nodes(tree)) for tree in X[:60]] + random_trees(1, 9, 1, 3, ["new", tk.ANY])
-    for queries, D in (P, tk.cdist(P, X, measure)), (None, tk.cdist(X, X, measure)):
-        wanted = np.nonzero(radius >= D if queries else np.triu(radius >= D, 1))
-        i, j, values = tk.Index(X, measure).within(queries, radius)
-        assert_array_equal((i, j), wanted)
-        assert_array_equal(values, D[wanted])
+    D = tk.cdist(P, X, measure)
+    i, j, values = tk.Index(X, measure).within(P, radius)
+    assert_array_equal((i, j), np.nonzero(radius >= D))
+    assert_array_equal(values, D[radius >= D])
 
 
 def test_a_rare_label_spares_the_matrix(monkeypatch):
@@ -152,6 +151,8 @@ def test_a_large_tree():
 def test_what_is_refused():
     with pytest.raises(ValueError, match="pattern"):
         tk.pdist(["{a}", "{b}"], tk.PatternDistance())
+    with pytest.raises(ValueError, match="both patterns and trees"):
+        tk.within(["{a}", "{b}"], measure=tk.PatternDistance())
     with pytest.raises(ValueError, match="insert"):
         replace(tk.PatternDistance(), insert=-1)
     with pytest.raises(MemoryError, match="pattern"):

@@ -70,6 +70,8 @@ def cluster(
     suffix = check_output(output, RECORD_SUFFIXES, [file])
     if by and case:
         raise ValueError("--by and --case each choose the method; give one of them")
+    if measure_choice.name == "pattern":
+        raise ValueError("--measure pattern is not symmetric, so it cannot cluster")
     (entries,) = load_items([file], reader, column=column, groups=groups, header=header)
     start = _start(clusters, medoids, entries.numbers, entries.groups)
     if entries.japanese:

@@ -4,8 +4,9 @@ import click
 
 from .. import edit_script
 from ..draw.layout import plain
-from .options import MeasureChoice, case_option, edit_options, output_option, reader_options
+from .options import MeasureChoice, case_option, output_option, pair_options, reader_options
 from .output import check_output, destination, number
+from .patterns import as_pattern
 from .reader import Reader
 
 
@@ -18,7 +19,7 @@ from .reader import Reader
     "--full", is_flag=True, help="Show every node [fold what is unchanged in large trees]."
 )
 @case_option
-@edit_options
+@pair_options
 @reader_options
 def diff(
     a: str,
@@ -38,6 +39,7 @@ def diff(
     check_output(output, (".svg",), (a, b))
     if case is None:
         (first, second), formats = reader.single_trees(a, b)
+        first = as_pattern(first) if measure_choice.name == "pattern" else first
         script = edit_script(first, second, measure_choice.for_formats(formats).build())
     elif case > "D" or measure_choice.settings:
         raise ValueError("two sentences give no TF-IDF weights; use --case A to D, without costs")

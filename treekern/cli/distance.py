@@ -1,15 +1,16 @@
 import click
 
 from .. import distance as edit_distance
-from .options import MeasureChoice, edit_options, reader_options
+from .options import MeasureChoice, pair_options, reader_options
 from .output import check_output, number
+from .patterns import as_pattern
 from .reader import Reader
 
 
 @click.command()
 @click.argument("a")
 @click.argument("b")
-@edit_options
+@pair_options
 @reader_options
 def distance(a: str, b: str, measure_choice: MeasureChoice, reader: Reader) -> None:
     """Print the edit distance between two trees.
@@ -18,5 +19,6 @@ def distance(a: str, b: str, measure_choice: MeasureChoice, reader: Reader) -> N
     """
     check_output(None, (), (a, b))
     (first, second), formats = reader.single_trees(a, b)
+    first = as_pattern(first) if measure_choice.name == "pattern" else first
     measure = measure_choice.for_formats(formats).build()
     click.echo(number(edit_distance(first, second, measure)))

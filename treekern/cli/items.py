@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
-from .. import Measure
+from .. import Corpus, Measure
 from .._util.gaps import Gaps
 from ..backend import (
     Format,
@@ -32,6 +34,7 @@ class Items:
     names: list[str] | None = None  # "" for an item without one
     gaps: Gaps | None = None
     formats: Sequence[Format] = ()  # of all the files that were loaded together
+    word_trees: Callable[[], Corpus | None] | None = None  # for CoNLL-U, with words as labels
 
     def text(self, index: int) -> str:
         return str(self.values[index].text if self.japanese else self.values[index])
@@ -89,10 +92,25 @@ def _trees(source: Source, options: dict[str, Any], default_label: list[str] | N
             raise
         cause = f"{source.text.name} lacks a column of the default label, so give --label"
         raise ValueError(f"{cause}: {error}") from None
-    numbers = range(1, len(corpus) + 1)
+    if len(corpus) == 1 and (label := source.format.sequence_label) and corpus[0].label == label:
+        note = f"{source.text.name} is one tree; for many, write one JSON value a line"
+        warnings.warn(note, stacklevel=1)
+    has_words = "label" in source.format.options and options.get("scheme", "plain") == "plain"
     return Items(
-        corpus, False, numbers, corpus.classes, _filled(corpus.names), blank_lines_of(corpus)
+        corpus,
+        japanese=False,
+        numbers=range(1, len(corpus) + 1),
+        groups=corpus.classes,
+        names=_filled(corpus.names),
+        gaps=blank_lines_of(corpus),
+        word_trees=partial(_word_trees, source) if has_words else None,
     )
+
+
+def _word_trees(source: Source) -> Corpus | None:
+    with suppress(ValueError):  # a treebank may come without its words
+        return source.trees(label="form")
+    return None
 
 
 def _sentences(source: Source, options: dict[str, Any], keep_blank: bool) -> Items:

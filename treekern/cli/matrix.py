@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from .._util.atomic import atomic_file
 from .._util.gaps import check_aligned
-from ..backend import compared_trees, compute_matrix, with_wildcards
+from ..backend import compared_trees, compute_matrix
 from .items import choose_measure, load_items
 from .options import (
     DISTANCES,
@@ -22,6 +22,7 @@ from .options import (
     workers_option,
 )
 from .output import check_output, destination, write_numbers
+from .patterns import as_patterns
 from .reader import Reader
 
 _MOST_IN_MEMORY = 1 << 24  # values
@@ -82,7 +83,7 @@ def matrix(
     X = compared_trees(measure, loaded[0].values)
     Y = X if loaded[-1] is loaded[0] else compared_trees(measure, loaded[-1].values)
     if measure_choice.name == "pattern":
-        X = with_wildcards(X, "*")
+        X = as_patterns(X, loaded[-1])
     if paired and len(X) != len(Y):
         raise ValueError(
             f"--paired: {rows} holds {len(X)} trees, but {columns} holds {len(Y)}; "

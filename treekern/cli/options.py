@@ -151,12 +151,15 @@ _EDIT = {
     "normalize": {"is_flag": True, "help": "Scale the values to lie from 0 to 1."},
 }
 _DEFAULT = "[edit; unordered for Newick, NEXUS and JSON]"
-edit_options = gathered(
-    "measure_choice",
-    MeasureChoice,
-    measure=_choice(DISTANCES, f"Whether the order of children counts {_DEFAULT}."),
-    **_EDIT,
-)
+
+
+def _distance_options(*names: str) -> Decorator:
+    measure = _choice(names, f"Which distance {_DEFAULT}.")
+    return gathered("measure_choice", MeasureChoice, measure=measure, **_EDIT)
+
+
+edit_options = _distance_options(*DISTANCES)
+pair_options = _distance_options(*DISTANCES, "pattern")
 measure_options = gathered(
     "measure_choice",
     MeasureChoice,

@@ -5,8 +5,7 @@ from typing import Any
 import click
 import numpy as np
 
-from .. import Forest, PatternDistance, Tree, edit_script, nearest, within
-from ..backend import from_postorder, with_wildcards
+from .. import PatternDistance, nearest, within
 from .items import choose_measure, given_items, load_items
 from .options import (
     MeasureChoice,
@@ -20,6 +19,7 @@ from .options import (
     workers_option,
 )
 from .output import RECORD_SUFFIXES, check_output, write_records
+from .patterns import Marker, as_patterns, bracketed
 from .reader import Reader
 
 _NEIGHBOURS = 5
@@ -80,8 +80,9 @@ def search(
     loaded = load_items(paths, reader, column=column, header=header, prefer_trees=is_pattern)
     items = loaded[-1]
     measure = choose_measure(measure_choice, case, items)
-    asked = loaded[0] if file else given_items(query or pattern, reader, items.japanese)
-    wanted = with_wildcards(asked.values, "*") if is_pattern else asked.values
+    texts = query or tuple(map(bracketed, pattern))
+    asked = loaded[0] if file else given_items(texts, reader, items.japanese)
+    wanted = as_patterns(asked.values, items) if is_pattern else asked.values
 
     if radius is None and (k is not None or not is_pattern):
         values, indices = nearest(wanted, items.values, k or _NEIGHBOURS, measure, **options)
@@ -89,18 +90,18 @@ def search(
     else:
         hits = within(wanted, items.values, radius or 0, measure, **options)
 
+    marker = Marker(wanted, items, measure) if isinstance(measure, PatternDistance) else None
+
     def rows() -> Iterator[tuple[Any, ...]]:
         for q, rank, item, value in _ranked(*hits, measure.greater_is_closer):
-            if isinstance(measure, PatternDistance):
-                text = _with_match_marked(wanted[q], items.values[item], measure)
-            else:
-                text = items.text(item)
+            texts = marker.texts(q, item) if marker else (items.text(item),)
             names = (*asked.name(q), *items.name(item))
-            yield asked.numbers[q], rank, items.numbers[item], value, text, *names
+            yield asked.numbers[q], rank, items.numbers[item], value, *texts, *names
 
     kind = "kernel" if measure.greater_is_closer else "distance"
     names = (*asked.heading("query_name"), *items.heading("name"))
-    write_records(output, ("query", "rank", "item", kind, "text", *names), rows())
+    shown = marker.headings if marker else ("text",)
+    write_records(output, ("query", "rank", "item", kind, *shown, *names), rows())
 
 
 def _ranked(queries: Any, items: Any, values: Any, greatest: bool) -> Iterator[tuple[Any, ...]]:
@@ -109,16 +110,3 @@ def _ranked(queries: Any, items: Any, values: Any, greatest: bool) -> Iterator[t
     ranks = np.arange(len(order)) - queries[order].searchsorted(queries[order]) + 1
     columns = queries[order], ranks, items[order], values[order]
     return zip(*(column.tolist() for column in columns), strict=True)
-
-
-def _with_match_marked(pattern: Any, tree: Tree | Forest, measure: PatternDistance) -> str:
-    matched = {target for _, target in edit_script(pattern, tree, measure).mapping}
-    labels, sizes, open_nodes = list[str](), list[int](), list[tuple[int, str, int]]()
-    for number, node in enumerate(tree.preorder()):
-        label = f"«{node.label}»" if number in matched else str(node.label)
-        open_nodes.append((number + len(node) - 1, label, len(node)))
-        while open_nodes and open_nodes[-1][0] == number:  # its last descendant has come
-            _, label, size = open_nodes.pop()
-            labels.append(label)
-            sizes.append(size)
-    return str(from_postorder(labels, sizes))

@@ -31,7 +31,8 @@ class Operation:
     parent : int
         For an insert: the node of B that it goes under, or -1 for the top.
     position : int
-        For an insert: its place among that parent's children, from 0.
+        For an insert: its place among that parent's children, from 0, in the tree that
+        ``EditScript.apply`` gives.
     adopts : int
         For an insert: how many children, from that place on, move under the new node.
     source_origin, target_origin : object or None

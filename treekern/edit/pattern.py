@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from .._util.arrays import Floats
 from .._util.public import public
+from ..corpus import Corpus, relabelled
 from ..engine.inputs import Inputs, Labels
 from ..engine.measure import Vectorized
 from ..tree import Forest, Tree, from_postorder
@@ -79,7 +80,7 @@ class PatternDistance(ScriptMeasure):
 
     A script tells where the match is:
 
-    >>> pattern = tk.Tree("V", [tk.Tree(tk.ANY)])
+    >>> pattern = tk.PatternDistance.parse("(V *)")
     >>> tk.edit_script(pattern, X[1], tk.PatternDistance()).mapping
     [(0, 4), (1, 5)]
     """
@@ -92,6 +93,28 @@ class PatternDistance(ScriptMeasure):
 
     def __post_init__(self) -> None:
         check_costs(self)
+
+    @staticmethod
+    def parse(text: str, wildcard: str = "*") -> Tree | Forest:
+        """Read a pattern in curly or Penn brackets.
+
+        Parameters
+        ----------
+        text : str
+            The pattern.
+        wildcard : str, default "*"
+            The label that stands for ``ANY``.
+
+        Returns
+        -------
+        Tree or Forest
+
+        Examples
+        --------
+        >>> tk.PatternDistance.parse("(V *)")
+        Tree('V', [Tree(ANY)])
+        """
+        return relabelled(Corpus([text]), lambda label: ANY if label == wildcard else label)[0]
 
     def _scoring(self, labels: Labels) -> Costs:
         vocabulary = labels.vocabulary

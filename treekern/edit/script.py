@@ -56,7 +56,7 @@ class EditScript:
     Parameters
     ----------
     $a, b
-    measure : EditDistance or ja.SentenceDistance
+    measure : EditDistance, UnorderedDistance, PatternDistance or ja.SentenceDistance
         The costs.
 
     Attributes
@@ -125,7 +125,9 @@ class EditScript:
         Returns
         -------
         Tree or Forest
-            Tree B. For Japanese sentences this is ``measure.trees([b])[0]``.
+            Tree B, as the measure sees it: with its children in A's order for an unordered
+            distance, only the matched part for a pattern, and ``measure.trees([b])[0]`` for
+            Japanese sentences.
 
         Raises
         ------
@@ -303,8 +305,8 @@ def edit_script(a: Any, b: Any, measure: ScriptMeasure | None = None) -> EditScr
     Parameters
     ----------
     $a, b
-    measure : EditDistance or ja.SentenceDistance, optional
-        The costs. By default every edit costs 1.
+    measure : EditDistance, UnorderedDistance, PatternDistance or ja.SentenceDistance, optional
+        The costs. By default every edit costs 1, and order counts.
 
     Returns
     -------

@@ -66,4 +66,4 @@ def select_within(
         run(plan, sink, options.workers, options.progress)
         return sink.result()
 
-    return by_symmetry(inputs.upper and rows is None, search)
+    return by_symmetry(inputs.upper, search)

@@ -38,13 +38,15 @@ def inverted_index(items: Collection) -> tuple[Int64s, Int32s]:
 
 def within(measure: PatternDistance, inputs: Inputs, limit: float, options: Options) -> Hits:
     """Every (pattern, item, distance) up to the limit."""
+    if inputs.upper:
+        raise ValueError("a pattern is looked for in other trees, so give both patterns and trees")
     planner = measure._planner(inputs)
     costs, common, parts = planner.costs, list[int](), list[Hits]()
     least_delete = costs.least_indel if callable(measure.delete) else costs.most_remove
     most_missing = ratio(limit * costs.unit, min(least_delete, costs.least_rename))
     for rows, columns in _rare_pairs(inputs, most_missing, common):
         values = score_pairs(inputs, costs, rows, columns, options.workers)
-        near = (values <= limit) & ((rows < columns) | (not inputs.upper))
+        near = values <= limit
         parts.append((rows[near], columns[near], values[near]))
     if common:
         parts.append(

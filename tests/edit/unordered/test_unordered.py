@@ -241,12 +241,17 @@ def test_bad_parameters(options, error, message):
         tk.UnorderedDistance(**options)
 
 
+def test_a_rename_that_rounding_would_lose_is_refused():
+    with pytest.raises(ValueError, match="rounding"):
+        tk.UnorderedDistance(1e16, 1e16, 1)
+
+
 def test_bad_jobs(planned):
     with pytest.raises(ValueError, match="deleting costs 2"):
         tk.pdist(["{a}", "{b}"], tk.UnorderedDistance(delete=2))
     for call in (tk.distance, tk.edit_script):
         with pytest.raises(OverflowError):
-            call("{a{b}}", "{c}", tk.UnorderedDistance(1e308, 1e308))
+            call("{a{b}}", "{c}", tk.UnorderedDistance(1e308, 1e308, 1e308))
 
 
 def test_a_pair_too_large_for_memory(monkeypatch):

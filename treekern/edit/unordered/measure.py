@@ -44,6 +44,7 @@ class UnorderedDistance(ScriptMeasure):
     ------
     ValueError
         If a cost is negative, infinite or NaN. A function's values are checked when it is used.
+        Or if ``rename`` is under 1e-13 of another cost, as rounding would then lose it.
     TypeError
         If a cost is neither a number nor a function, or ``ordered`` is not a function.
 
@@ -64,6 +65,9 @@ class UnorderedDistance(ScriptMeasure):
 
     def __post_init__(self) -> None:
         self._edits()  # which checks the costs
+        indels = [cost for cost in (self.delete, self.insert) if not callable(cost)]
+        if not callable(self.rename) and 0 < self.rename < 1e-13 * max(indels, default=0):
+            raise ValueError("beside these costs, rounding would lose a rename; make them closer")
         if isinstance(self.ordered, Vectorized) or not (
             self.ordered is None or callable(self.ordered)
         ):
