@@ -1,0 +1,13 @@
+from collections.abc import Iterable
+from typing import Any
+
+from .._util.arrays import Floats
+from ..engine.scorer import Scoring
+from ..tree.flat import Flat
+
+def flat_of(trees: Iterable[Any]) -> Flat: ...
+
+class StringCosts(Scoring):
+    def __init__(self, vocabulary: Iterable[Any], relative: bool, ordered: bool = True) -> None: ...
+    def indels(self) -> list[float]: ...
+    def renames(self, n_old: int) -> Floats: ...
