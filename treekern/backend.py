@@ -1,4 +1,4 @@
-"""The names through which ``compat``, ``ja`` and ``cli`` use the core, beside the public ones.
+"""The names through which the layers above use the core, beside the public ones.
 
 They import nothing else from ``engine``, ``edit``, ``kernels``, ``search``, ``io`` or ``tree``.
 """
@@ -17,10 +17,11 @@ from .edit.mapping import map_nodes
 from .edit.measure import as_measure
 from .edit.pattern import ANY
 from .edit.simd import instruction_set, instruction_sets
+from .edit.strings import StringLabels, pair_distances
 from .edit.traits import Description, TraitDistance
 from .engine.matrix import Options, matrix
 from .engine.measure import Measure
-from .engine.threads import thread_count
+from .engine.threads import check_workers, thread_count
 from .engine.tiles import OPENMP
 from .io.blank_lines import find_gaps
 from .io.bunsetsu import Chunk, Morpheme, Sentence
@@ -43,11 +44,13 @@ __all__ = [
     "Morpheme",
     "Sentence",
     "Source",
+    "StringLabels",
     "Text",
     "TraitDistance",
     "as_table_for",
     "blank_lines_of",
     "check_options",
+    "check_workers",
     "compared_trees",
     "compute_matrix",
     "corpus_from_arities",
@@ -60,6 +63,7 @@ __all__ = [
     "instruction_set",
     "instruction_sets",
     "map_nodes",
+    "pair_distances",
     "refuse_data_frame",
     "require_collection",
     "thread_count",
