@@ -1,0 +1,6 @@
+from typing import Any
+
+def walk_table(
+    root: Any, cell_tags: tuple[str, ...], structure_only: bool
+) -> tuple[list[Any], list[int], int]: ...
+def walk_record(value: Any) -> tuple[list[Any], list[int], int]: ...
