@@ -19,6 +19,7 @@ PAGE = Path(__file__).with_name("api.md")
 # so only their entry points are listed.
 MODULES = {
     "treekern": None,
+    "treekern.metrics": None,
     "treekern.sklearn": None,
     "treekern.dask": None,
     "treekern.ja": None,

@@ -1,29 +1,56 @@
-"""TEDS, the tree-edit-distance-based similarity of two HTML tables (Zhong and others)."""
+"""PubTabNet's and PaddleOCR's interface to TEDS, on ``treekern.metrics``."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import deepcopy
+from typing import Any, TypeAlias
 
-import numpy as np
-
-from .. import EditDistance, Forest, Tree, Vectorized, paired
-from .._util.arrays import Floats
 from .._util.extras import require
-from ..backend import from_postorder
-from .comparison import Walked
+from ..metrics.metric import BadTrueItem, Parsed, Unusable
+from ..metrics.tables import VARIANTS, TableLabel, Teds
+from ..metrics.walks import markup_of, walk_table
+from .apted.helpers import Tree
 
 etree = require("lxml.etree", "teds")
-process = require("rapidfuzz.process", "teds")
-levenshtein = require("rapidfuzz.distance", "teds").Levenshtein
 
-_SPAN = re.compile(r"\s*\+?(\d{1,9})")
+Html: TypeAlias = str | bytes | None
+
+_CELL_TAGS = VARIANTS["pubtabnet"].cell_tags
 
 
-class _Label(NamedTuple):
-    kind: Any  # the tag, with a cell's spans
-    tokens: str  # one character for each
+class _Published(Teds):
+    """As in the original, Markdown is no table, and a true item without a table scores 0."""
+
+    def _as_html(self, text: str) -> str:
+        return text
+
+    def _read_pair(self, index: int, predicted: Any, true: Any) -> tuple[Parsed, Parsed]:
+        try:
+            return super()._read_pair(index, predicted, true)
+        except BadTrueItem as error:
+            raise Unusable("unparsable", error.cause) from None
+
+
+class TableTree(Tree):
+    """An element of a table, for apted. Only a ``td`` has spans, and its tokens as ``content``."""
+
+    def __init__(
+        self,
+        tag: str,
+        colspan: int | None = None,
+        rowspan: int | None = None,
+        content: list[str] | None = None,
+        *children: TableTree,
+    ) -> None:
+        super().__init__(tag, *children)
+        self.tag, self.colspan, self.rowspan, self.content = tag, colspan, rowspan, content
+
+    def bracket(self) -> str:
+        own = f'"tag": {self.tag}'
+        if self.tag in _CELL_TAGS:
+            own += f', "colspan": {self.colspan}, "rowspan": {self.rowspan}, "text": {self.content}'
+        return "{" + own + "".join(child.bracket() for child in self.children) + "}"
 
 
 class TEDS:
@@ -45,6 +72,8 @@ class TEDS:
     ------
     ValueError
         If ``n_jobs`` is below 1.
+    TypeError
+        If an argument, here or of a method, has the wrong shape.
 
     Examples
     --------
@@ -55,6 +84,15 @@ class TEDS:
     0.875
     >>> TEDS(structure_only=True).batch_evaluate({"page": found}, {"page": {"html": true}})
     {'page': 1.0}
+    >>> TEDS().batch_evaluate_html([found, None], [true, true])
+    [0.875, 0.0]
+    >>> from lxml import html
+    >>> scorer, cell = TEDS(), html.fromstring(true).find(".//td")
+    >>> scorer.load_html_tree(cell).content
+    ['a', 'b', 'c', 'd']
+    >>> scorer.tokenize(cell)
+    >>> scorer.__tokens__
+    ['<td>', 'a', 'b', 'c', 'd', '</td>']
     """
 
     def __init__(
@@ -65,14 +103,17 @@ class TEDS:
     ) -> None:
         if n_jobs < 1:
             raise ValueError(f"n_jobs must be at least 1, not {n_jobs}")
+        if isinstance(ignore_nodes, str):
+            raise TypeError(f"ignore_nodes must be a list of tags, such as [{ignore_nodes!r}]")
         self.structure_only, self.n_jobs, self.ignore_nodes = structure_only, n_jobs, ignore_nodes
+        self.__tokens__: list[str] = []
 
-    def evaluate(self, pred: str | None, true: str | None) -> float:
+    def evaluate(self, pred: Html, true: Html) -> float:
         """Score one table against the true one.
 
         Parameters
         ----------
-        pred, true : str or None
+        pred, true : str, bytes or None
             The HTML of the predicted table and of the true one.
 
         Returns
@@ -80,10 +121,10 @@ class TEDS:
         float
             1 for equal tables, and 0 if either is missing.
         """
-        return self._scores([(pred, true)])[0]
+        return self.batch_evaluate_html([_html(pred, "pred")], [_html(true, "true")])[0]
 
     def batch_evaluate(
-        self, pred_json: Mapping[str, str], true_json: Mapping[str, Mapping[str, Any]]
+        self, pred_json: Mapping[str, Html], true_json: Mapping[str, Mapping[str, Any]]
     ) -> dict[str, float]:
         """Score many tables, in parallel.
 
@@ -99,61 +140,101 @@ class TEDS:
         dict
             The score for each name of ``true_json``. One that ``pred_json`` lacks scores 0.
         """
-        pairs = [(pred_json.get(name), true["html"]) for name, true in true_json.items()]
-        return dict(zip(true_json, self._scores(pairs), strict=True))
+        for argument, given in ("pred_json", pred_json), ("true_json", true_json):
+            if not isinstance(given, Mapping):
+                raise TypeError(
+                    f"{argument} must be a dict by name, not {type(given).__name__}; "
+                    "lists go to batch_evaluate_html"
+                )
+        predicted, true = [], []
+        for name, entry in true_json.items():
+            if not (isinstance(entry, Mapping) and "html" in entry):
+                raise TypeError(f'true_json[{name!r}] must be a dict with its table under "html"')
+            predicted.append(_html(pred_json.get(name), f"pred_json[{name!r}]"))
+            true.append(_html(entry["html"], f'true_json[{name!r}]["html"]'))
+        return dict(zip(true_json, self.batch_evaluate_html(predicted, true), strict=True))
 
-    def _scores(self, pairs: Sequence[tuple[str | None, str | None]]) -> list[float]:
-        tags: dict[str, str] = {}
-        tables = [[self._table(html, tags) for html in pair] for pair in pairs]
-        both = [(k, pred, true) for k, (pred, true) in enumerate(tables) if pred and true]
-        X, Y = [pred[0] for _, pred, _ in both], [true[0] for _, _, true in both]
-        distances = paired(X, Y, EditDistance(rename=Vectorized(_renames)), workers=self.n_jobs)
-        scores = [0.0] * len(pairs)
-        for (k, pred, true), distance in zip(both, distances.tolist(), strict=True):
-            scores[k] = 1 - distance / max(pred[1], true[1], 1)
+    def batch_evaluate_html(
+        self, pred_htmls: Iterable[Html], true_htmls: Iterable[Html]
+    ) -> list[float]:
+        """Score many tables in parallel, as PaddleOCR's ``TEDS`` does.
+
+        Parameters
+        ----------
+        pred_htmls, true_htmls : iterable of str, bytes or None
+            The predicted tables, and as many true ones.
+
+        Returns
+        -------
+        list of float
+            The score of each pair.
+        """
+        metric = _Published(self.structure_only, "pubtabnet", self.ignore_nodes or ())
+        lists = _htmls(pred_htmls, "pred_htmls"), _htmls(true_htmls, "true_htmls")
+        scores: list[float] = metric.score(*lists, self.n_jobs).values.tolist()
         return scores
 
-    def _table(self, html: str | None, tags: dict[str, str]) -> tuple[Tree | Forest, int] | None:
-        """The table's tree, and the number of elements below it."""
-        parser = etree.HTMLParser(remove_comments=True, remove_pis=True, encoding="utf-8")
-        document = etree.fromstring(html.encode(errors="replace"), parser) if html else None
-        found = (
-            [] if document is None else document.xpath("body/table") or document.xpath("//table")
-        )
-        if not found:
-            return None
-        etree.strip_tags(found[0], *(self.ignore_nodes or ()))
-        nodes, sizes = Walked.of(found[:1], lambda node: () if node.tag == "td" else node)
-        labels = [
-            self._cell(node, tags) if node.tag == "td" else _Label(node.tag, "") for node in nodes
-        ]
-        return from_postorder(labels, sizes), int(found[0].xpath("count(.//*)"))
+    def tokenize(self, node: Any) -> None:
+        """Add an element's tags and characters to the list ``__tokens__``.
 
-    def _cell(self, cell: Any, tags: dict[str, str]) -> _Label:
-        kind = _span(cell.get("colspan")), _span(cell.get("rowspan"))
-        if self.structure_only or not len(cell):
-            return _Label(kind, "" if self.structure_only else cell.text or "")
-        tokens = []
-        for event, node in etree.iterwalk(cell, ("start", "end")):
-            opens = event == "start"
-            # The published metric gives <unk> no closing token, and drops what follows an inner td.
-            if node is not cell and (opens or node.tag != "unk"):
-                # Surrogates are in no parsed text, so they can stand for tags.
-                spare = 0xD800 + len(tags) if len(tags) < 2048 else 0x100000 + len(tags) % 0xFFFE
-                tokens.append(tags.setdefault(event + node.tag, chr(spare)))
-            tokens.append((node.text if opens else node.tail if node.tag != "td" else "") or "")
-        return _Label(kind, "".join(tokens))
+        Parameters
+        ----------
+        node : lxml element
+            A cell, or an element within one.
+        """
+        self.__tokens__ += _tokens(markup_of(_without_comments(node), _CELL_TAGS))
+
+    def load_html_tree(self, node: Any, parent: TableTree | None = None) -> TableTree | None:
+        """Convert an element to the tree that the original gives to apted.
+
+        Parameters
+        ----------
+        node : lxml element
+            A table, or a part of one.
+        parent : TableTree, optional
+            The node that gets the tree as its last child.
+
+        Returns
+        -------
+        TableTree or None
+            The tree, unless it has a parent. Each node has a ``tag``, ``colspan``, ``rowspan``,
+            ``content`` and ``children``.
+        """
+        labels, sizes, _ = walk_table(_without_comments(node), _CELL_TAGS, self.structure_only)
+        waiting: list[tuple[int, TableTree]] = []  # for a parent, each with its place in postorder
+        for place, (label, size) in enumerate(zip(labels, sizes, strict=True)):
+            tag, colspan, rowspan, pieces = TableLabel.of(*label)
+            cell = tag in _CELL_TAGS
+            tree = TableTree(tag, colspan, rowspan, [*_tokens(pieces)]) if cell else TableTree(tag)
+            while waiting and waiting[-1][0] > place - size:
+                tree.children.insert(0, waiting.pop()[1])
+            waiting.append((place, tree))
+        if parent is None:
+            return tree
+        parent.children.append(tree)
+        return None
 
 
-def _span(value: str | None) -> int:
-    number = _SPAN.match(value) if value else None
-    return int(number[1]) if number else 1
+def _html(given: Any, name: str) -> Html:
+    if given is None or isinstance(given, str | bytes):
+        return given
+    raise TypeError(f"{name} must be one table's HTML, as str or bytes, not {type(given).__name__}")
 
 
-def _renames(old: list[_Label], new: list[_Label]) -> Floats:
-    texts = ([label.tokens for label in labels] for labels in (old, new))
-    costs: Floats = process.cdist(*texts, scorer=levenshtein.normalized_distance, dtype=np.float64)
-    ids: dict[Any, int] = {}
-    kinds = ([ids.setdefault(label.kind, len(ids)) for label in labels] for labels in (old, new))
-    costs[np.not_equal.outer(*kinds)] = 1
-    return costs
+def _htmls(given: Any, name: str) -> list[Html]:
+    if isinstance(given, str | bytes | Mapping) or not isinstance(given, Iterable):
+        raise TypeError(f"{name} must be a list of tables, not {type(given).__name__}")
+    return [_html(item, f"{name}[{index}]") for index, item in enumerate(given)]
+
+
+def _without_comments(node: Any) -> Any:
+    if not etree.iselement(node):
+        raise TypeError(f"node must be an element that lxml has parsed, not {type(node).__name__}")
+    copy = deepcopy(node)
+    etree.strip_tags(copy, etree.Comment, etree.ProcessingInstruction)
+    return copy
+
+
+def _tokens(pieces: Sequence[str]) -> Iterator[str]:
+    for place, piece in enumerate(pieces):
+        yield from [piece] if place % 2 else piece

@@ -32,9 +32,12 @@ cdef int32_t LATIN = 256  # characters below this are their own token numbers
 def flat_of(trees):
     """Each tree has a list of ``labels`` and one of ``sizes``, in postorder."""
     cdef Builder builder = Builder()
+    cdef list labels, sizes
+    cdef Py_ssize_t node
     for tree in trees:
-        for label, size in zip(<list?>tree.labels, <list?>tree.sizes):
-            builder.add_node(builder.intern(label), size)
+        labels, sizes = tree.labels, tree.sizes
+        for node in range(min(len(labels), len(sizes))):
+            builder.add_node(builder.intern(labels[node]), sizes[node])
         builder.end_item()
     return Flat(*builder.finish())
 

@@ -2,7 +2,7 @@
 
 import re
 
-_OPENING = re.compile(r"^[ \t]*(`{3,}|~{3,})[ \t]*[\w+#-]*", re.MULTILINE)
+_OPENING = re.compile(r"(`{3,}|~{3,})[ \t]*[\w+#-]*")
 
 
 def fenced(text: str) -> str | None:

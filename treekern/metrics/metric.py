@@ -12,7 +12,7 @@ import numpy as np
 
 from .. import EditScript, edit_script
 from .._util.arrays import Floats
-from ..backend import StringLabels, check_workers, from_postorder, pair_distances
+from ..backend import MAX_NODES, StringLabels, check_workers, from_postorder, pair_distances
 
 Problem: TypeAlias = Literal["missing", "empty", "unparsable"]
 
@@ -95,10 +95,17 @@ class Metric:
 
     def _read_pair(self, index: int, predicted: Any, true: Any) -> tuple[Parsed, Parsed]:
         try:
-            second = self._read(_present(true))
+            second = self._tree(true)
         except Unusable as unusable:
             raise BadTrueItem(index, unusable.cause) from None
-        return self._read(_present(predicted)), second
+        same_text = type(predicted) is type(true) is str and predicted == true
+        return second if same_text else self._tree(predicted), second
+
+    def _tree(self, item: Any) -> Parsed:
+        tree = self._read(_present(item))
+        if len(tree.sizes) > MAX_NODES:
+            raise Unusable("unparsable", f"it has over {MAX_NODES:,} nodes")
+        return tree
 
     def _score_batch(self, trees: list[Parsed], workers: int | None) -> Iterable[float]:
         if not trees:

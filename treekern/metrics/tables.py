@@ -85,7 +85,7 @@ class Teds(Metric):
         if root is None:
             raise Unusable("unparsable", "it holds no HTML or Markdown table")
         if self.ignore_nodes:
-            require("lxml.etree", "teds").strip_tags(root, *self.ignore_nodes)
+            _etree().strip_tags(root, *self.ignore_nodes)
         try:
             return Parsed(*walk_table(root, self._rules.cell_tags, self.structure_only))
         except ValueError as error:
@@ -139,7 +139,9 @@ def _etree() -> Any:
 def _html_parser(html_elements: bool = False) -> Any:
     """``lxml.html`` needs its own class of elements, which is slower. A parser has a lock."""
     module = require("lxml.html", "teds") if html_elements else _etree()
-    return module.HTMLParser(remove_comments=True, remove_pis=True, encoding="utf-8")
+    return module.HTMLParser(
+        remove_comments=True, remove_pis=True, encoding="utf-8", default_doctype=False, collect_ids=False
+    )
 
 
 @cache

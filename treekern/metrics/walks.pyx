@@ -38,23 +38,34 @@ def walk_table(root, tuple cell_tags, bint structure_only):
 
     The extent counts the elements below the root, and those within cells too.
     """
-    cdef TableWalk walk = TableWalk()
-    walk.cell_tags, walk.structure_only = cell_tags, structure_only
+    cdef TableWalk walk = TableWalk(cell_tags, structure_only)
     walk.add_element(root, 0)
     return walk.labels, walk.sizes, walk.extent + len(walk.labels) - 1
+
+
+def markup_of(element, tuple cell_tags):
+    """The element as it would appear within a cell: runs of text, with a tag between each two."""
+    cdef list pieces = [""]
+    TableWalk(cell_tags, False).add_markup(element, pieces, 0)
+    return pieces
 
 
 @cython.final
 cdef class TableWalk(Walk):
     cdef tuple cell_tags
     cdef bint structure_only
+    cdef dict tokens  # per tag: its opening and closing token, which are then hashed only once
+
+    def __init__(self, tuple cell_tags, bint structure_only):
+        self.cell_tags, self.structure_only, self.tokens = cell_tags, structure_only, {}
 
     cdef int add_element(self, element, int depth) except -1:
         cdef Py_ssize_t first = len(self.labels)
+        cdef list pieces
         check_depth(depth)
-        tag = element.tag
-        if tag not in self.cell_tags:
-            for child in element.getchildren():
+        cdef str tag = element.tag
+        if not self.is_cell(tag):
+            for child in children_of(element):
                 self.add_element(child, depth + 1)
             return self.add(tag, "", first)
         kind = PLAIN_CELL
@@ -62,24 +73,42 @@ cdef class TableWalk(Walk):
             kind = span_of(element.get("colspan")), span_of(element.get("rowspan"))
         content = element.text or ""
         if len(element):
-            content = tuple(self.add_markup(element, [content], depth))
+            pieces = [content]
+            for child in children_of(element):
+                self.add_markup(child, pieces, depth + 1)
+            content = tuple(pieces)
         return self.add(kind, "" if self.structure_only else content, first)
 
-    cdef list add_markup(self, element, list pieces, int depth):
-        """Append each tag within the element, and the text that follows that tag."""
+    cdef int add_markup(self, element, list pieces, int depth) except -1:
         check_depth(depth)
-        for child in element.getchildren():
-            self.extent += 1
-            tag = child.tag
-            pieces += f"<{tag}>", child.text or ""
-            if len(child):
+        self.extent += 1
+        cdef str tag = element.tag
+        if tag not in self.tokens:
+            self.tokens[tag] = f"<{tag}>", f"</{tag}>"
+        opening, closing = <tuple>self.tokens[tag]
+        pieces.append(opening)
+        pieces.append(element.text or "")
+        if len(element):
+            for child in children_of(element):
                 self.add_markup(child, pieces, depth + 1)
-            # The published metric gives <unk> no closing token, and drops what follows a cell.
-            if tag != "unk":
-                pieces += f"</{tag}>", ""
-            if tag not in self.cell_tags:
-                pieces[len(pieces) - 1] += child.tail or ""
-        return pieces
+        # The published metric drops what follows a cell, and gives <unk> no closing token.
+        tail = "" if self.is_cell(tag) else element.tail or ""
+        if tag == "unk":
+            pieces.append(pieces.pop() + tail)
+        else:
+            pieces.append(closing)
+            pieces.append(tail)
+        return 0
+
+    cdef bint is_cell(self, str tag) except -1:
+        for cell_tag in self.cell_tags:
+            if tag == <str>cell_tag:
+                return True
+        return False
+
+
+cdef inline list children_of(element):
+    return element.getchildren()  # quicker than lxml's iterator
 
 
 cdef object span_of(value):
