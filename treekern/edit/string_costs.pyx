@@ -21,6 +21,7 @@ from .levenshtein cimport Levenshtein, String
 from .model cimport CostModel
 from .pair.solver cimport PairSolver
 from .pair.trim cimport trim
+from .unordered.solver cimport UnorderedScoring, UnorderedSolver
 
 import numpy as np
 
@@ -44,7 +45,7 @@ def flat_of(trees):
 
 @cython.final
 cdef class StringCosts(Scoring):
-    cdef bint relative
+    cdef bint relative, ordered
     cdef vector[int32_t] kinds     # per label
     cdef vector[double] weights    # per label: the cost of deleting or inserting it
     cdef vector[int64_t] starts    # per label: its first token; then the end
@@ -55,7 +56,7 @@ cdef class StringCosts(Scoring):
 
     def __init__(self, vocabulary, bint relative, bint ordered=True):
         cdef dict kinds = {}, numbers = {}
-        self.relative = relative
+        self.relative, self.ordered = relative, ordered
         self.starts.push_back(0)
         for kind, string in vocabulary:
             self.add_string(string, numbers)
@@ -66,7 +67,8 @@ cdef class StringCosts(Scoring):
             self.starts.push_back(self.tokens.size())
         self.n_tokens = LATIN + len(numbers)
 
-        self.algorithm = self.costs = Costs()
+        self.costs = Costs()
+        self.algorithm = self.costs if ordered else UnorderedScoring(self.costs, None)
         self.costs.model.remove = self.costs.model.insert = self.weights.data()
         self.costs.model.unit, self.costs.model.integral = 1, not relative
         for weight in self.weights:
@@ -107,7 +109,10 @@ cdef class StringCosts(Scoring):
     cdef PairScorer borrow(self):
         cdef StringScorer scorer = StringScorer(self)
         scorer.solver = self.algorithm.borrow()
-        scorer.model = &(<PairSolver>scorer.solver).costs
+        if self.ordered:
+            scorer.model = &(<PairSolver>scorer.solver).costs
+        else:
+            scorer.model = &(<UnorderedSolver>scorer.solver).costs
         return scorer
 
     cdef void give_back(self, PairScorer scorer) noexcept:
@@ -125,7 +130,7 @@ cdef class StringScorer(PairScorer):
     cdef vector[int32_t] old, new       # the pair's distinct labels
     cdef vector[int64_t] rows, columns  # per label: its offset in the table, or -1
     cdef vector[double] table
-    cdef double least, most             # of its costs above 0
+    cdef double least, most             # bounds on its costs between unequal labels
 
     def __init__(self, StringCosts strings not None):
         self.reset()
@@ -136,7 +141,7 @@ cdef class StringScorer(PairScorer):
     cdef double score(self, Nodes a, Nodes b, double cutoff) except -1 nogil:
         if identical(a, b):
             return 0
-        if self.strings.relative:  # every node costs the same to delete, which is all that it needs
+        if self.strings.relative and self.strings.ordered:  # it needs equal deletions, no more
             trim(&a, &b)
         list_labels(b, 1, self.new, self.columns)
         list_labels(a, self.new.size(), self.old, self.rows)

@@ -15,6 +15,7 @@ from ..engine.paired import score_pairs
 from .costs import Costs
 from .measure import EditDistance, ScriptMeasure
 from .string_costs import StringCosts, flat_of
+from .unordered import UnorderedDistance
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,8 @@ class StringLabels:
         def renames(old: list[Any], new: list[Any]) -> Floats:
             return StringCosts(map(plain, old + new), self.relative).renames(len(old))
 
-        return EditDistance(indel, indel, Vectorized(renames))
+        kind = EditDistance if self.ordered else UnorderedDistance
+        return kind(indel, indel, Vectorized(renames))
 
 
 def pair_distances(

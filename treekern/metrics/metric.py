@@ -91,7 +91,8 @@ class Metric:
             return None
         plain = {self._readable(label): label for tree in pair for label in tree.labels}
         a, b = (from_postorder([*map(self._readable, tree.labels)], tree.sizes) for tree in pair)
-        return edit_script(a, b, self._strings and self._strings.measure(plain.__getitem__))
+        measure = None if self._strings is None else self._strings.measure(plain.__getitem__)
+        return edit_script(a, b, measure)
 
     def _read_pair(self, index: int, predicted: Any, true: Any) -> tuple[Parsed, Parsed]:
         try:

@@ -12,7 +12,7 @@ from .walks import walk_record
 
 
 class RecordLabel(NamedTuple):
-    """A value; or else a key, ``<root>``, or ``<subtree>`` for an object in a list."""
+    """A value; or else a key, ``<root>``, or ``<subtree>`` for an inner object."""
 
     text: str
     is_value: bool

@@ -140,7 +140,11 @@ def _html_parser(html_elements: bool = False) -> Any:
     """``lxml.html`` needs its own class of elements, which is slower. A parser has a lock."""
     module = require("lxml.html", "teds") if html_elements else _etree()
     return module.HTMLParser(
-        remove_comments=True, remove_pis=True, encoding="utf-8", default_doctype=False, collect_ids=False
+        remove_comments=True,
+        remove_pis=True,
+        encoding="utf-8",
+        default_doctype=False,
+        collect_ids=False,
     )
 
 

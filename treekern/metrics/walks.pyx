@@ -29,7 +29,7 @@ cdef class Walk:
 
 cdef int check_depth(int depth) except -1:
     if depth > DEEPEST:
-        raise ValueError(f"it is nested more than {DEEPEST} deep")
+        raise ValueError(f"its tree is over {DEEPEST} levels deep")
     return 0
 
 
@@ -135,7 +135,8 @@ cdef class RecordWalk(Walk):
             return 0
         if isinstance(value, dict):
             for key in sorted_keys(value):
-                self.add_branch(str(key), value[key], depth)
+                item = value[key]  # an object counts as a list of one
+                self.add_branch(str(key), [item] if isinstance(item, dict) else item, depth)
         elif not isinstance(value, list):
             self.add_leaf(str(value).strip(), len(self.labels))
         elif all_objects(value):
