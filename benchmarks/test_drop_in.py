@@ -1,10 +1,9 @@
 """The compatibility layers beside the originals, on the same foreign trees."""
 
-import json
 from functools import partial
 
 import pytest
-from workloads import DATA, corpus
+from workloads import corpus
 
 from treekern.compat import apted as our_apted
 from treekern.compat import zss as our_zss
@@ -80,27 +79,3 @@ def test_callback(timed, name):
     assert ours(Callback()) == ours(None)
     call = partial(ours, Callback()) if name == "treekern" else calls
     timed("a Python cost callback", name, call, peer=name != "treekern", rounds=15)
-
-
-@pytest.mark.skipif(DATA is None, reason="needs the tables in TREEKERN_DATA")
-@pytest.mark.parametrize("name", ["docling-metrics-table", "treekern"])
-def test_teds(timed, name):
-    pred, true, wanted = (
-        json.loads((DATA / f"tables/{file}.json").read_text(encoding="utf-8"))
-        for file in ("sample_pred", "sample_gt", "expected")
-    )
-    if name == "treekern":
-        call = partial(
-            pytest.importorskip("treekern.compat.teds").TEDS().batch_evaluate, pred, true
-        )
-        assert call() == pytest.approx(wanted["batch"], abs=1e-12)
-    else:  # it scores by a variant of the metric, so its values are not compared
-        docling = pytest.importorskip("docling_metrics_table")
-        metric = docling.TableMetric([docling.docling_metrics_table.TableMetricKind.TEDS])
-        sample = partial(docling.TableMetricHTMLInputSample, structure_only=False)
-        samples = [sample(id=key, html_a=true[key]["html"], html_b=pred[key]) for key in true]
-
-        def call():
-            return [metric.evaluate_sample(sample) for sample in samples]
-
-    timed("TEDS, 20 tables", name, call, peer=name != "treekern", rounds=40, plot=True)

@@ -1,6 +1,5 @@
 """Each layer against the package that it stands in for."""
 
-import json
 import math
 import pickle
 import random
@@ -16,18 +15,14 @@ import numpy as np
 import pytest
 import zss
 from click.testing import CliRunner
-from lxml import etree, html
-from rapidfuzz.distance import Levenshtein
 from table_recognition_metric import TEDS as PublishedTEDS
 
-import treekern as tk
 from tests.generate import chain, random_trees
-from tests.oracles import zhang_shasha
+from tests.metrics.samples import random_table
 from treekern.compat import apted as our_apted
 from treekern.compat import edist as our_edist
 from treekern.compat import zss as our_zss
 from treekern.compat.apted.__main__ import main
-from treekern.compat.teds import TEDS
 
 TREES = random_trees(0, 60, 1, 14, ["a", "bb", "abc", ""])
 PAIRS = list(zip(TREES[::2], TREES[1::2], strict=True))
@@ -221,67 +216,7 @@ def test_edist_pairwise():
     assert symmetric.tolist() == [[edist.ted.standard_ted(x, y) for y in X] for x in X]
 
 
-def random_table(rng):
-    def cell():
-        words = rng.choices(["", "ab", "1.5", "<b>x</b>y", "<i><b>z</b></i>", "表"], k=2)
-        tag, span = rng.choice(["td", "td", "th"]), rng.choice(["", "", ' colspan="2"'])
-        return f"<{tag}{span}>{''.join(words)}</{tag}>"
-
-    rows = ("".join(cell() for _ in range(rng.randint(1, 3))) for _ in range(rng.randint(1, 3)))
-    return f"<html><body><table><tr>{'</tr><tr>'.join(rows)}</tr></table></body></html>"
-
-
-TABLES = [random_table(random.Random(seed)) for seed in range(40)]
-
-
-def literal_teds(pred, true, structure_only=False, ignore_nodes=()):
-    def tokens(element):
-        inner = ([f"<{e.tag}>", *tokens(e), f"</{e.tag}>", *(e.tail or "")] for e in element)
-        return [*(element.text or ""), *(token for part in inner for token in part)]
-
-    def tree(element):
-        if element.tag != "td":
-            return tk.Tree((element.tag, ()), map(tree, element))
-        return tk.Tree((element.get("colspan"), () if structure_only else tuple(tokens(element))))
-
-    def rename(a, b):
-        return (
-            1 if a[0] != b[0] else Levenshtein.distance(a[1], b[1]) / max(len(a[1]), len(b[1]), 1)
-        )
-
-    tables = [html.fromstring(text).find("body/table") for text in (pred, true)]
-    for table in tables:
-        etree.strip_tags(table, *ignore_nodes)
-    distance = zhang_shasha(*map(tree, tables), tk.EditDistance(rename=rename))
-    return 1 - distance / max(len(table.findall(".//*")) for table in tables)
-
-
-@pytest.mark.parametrize("options", [{}, {"structure_only": True}, {"ignore_nodes": ["b"]}])
-def test_teds(options):
-    pred, true = dict(enumerate(TABLES[::2])), {k: {"html": t} for k, t in enumerate(TABLES[1::2])}
-    wanted = {k: literal_teds(pred[k], true[k]["html"], **options) for k in pred}
-    assert TEDS(n_jobs=2, **options).batch_evaluate(pred, true) == pytest.approx(wanted, abs=1e-12)
-
-
-def test_teds_on_odd_input():
-    bare = '<table><tr><td colspan="">a</td></tr></table>'
-    assert (
-        TEDS().evaluate(bare, "<html><body><table><tr><td>a</td></tr></table></body></html>") == 1
-    )
-    assert [TEDS().evaluate(pred, bare) for pred in ("", None, " ", "<p>a</p>")] == [0] * 4
-    assert TEDS().evaluate("<table></table>", "<table></table>") == 1
-
-
-def test_published_teds_scores(data):
-    pred, true, wanted = (
-        json.loads((data / f"tables/{name}.json").read_text(encoding="utf-8"))
-        for name in ("sample_pred", "sample_gt", "expected")
-    )
-    assert TEDS(n_jobs=2).batch_evaluate(pred, true) == pytest.approx(wanted["batch"], abs=1e-12)
-    single = wanted["single"]
-    assert TEDS().evaluate(single["pred"], single["true"]) == pytest.approx(
-        single["teds"], abs=1e-12
-    )
+TABLES = [random_table(random.Random(seed)) for seed in range(2)]
 
 
 def test_install_reaches_an_unchanged_package():
