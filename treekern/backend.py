@@ -1,4 +1,4 @@
-"""The names through which ``compat``, ``ja`` and ``cli`` use the core, beside the public ones.
+"""The names through which the layers above use the core, beside the public ones.
 
 They import nothing else from ``engine``, ``edit``, ``kernels``, ``search``, ``io`` or ``tree``.
 """
@@ -16,11 +16,12 @@ from .corpus import Corpus, refuse_data_frame, relabelled, require_collection
 from .edit.mapping import map_nodes
 from .edit.measure import as_measure
 from .edit.simd import instruction_set, instruction_sets
+from .edit.strings import StringLabels, pair_distances
 from .edit.traits import Description, TraitDistance
 from .edit.unordered.mapping import map_by_nodes, map_unordered
 from .engine.matrix import Options, matrix
 from .engine.measure import Measure
-from .engine.threads import thread_count
+from .engine.threads import check_workers, thread_count
 from .engine.tiles import OPENMP
 from .io.blank_lines import find_gaps
 from .io.bunsetsu import Chunk, Morpheme, Sentence
@@ -53,11 +54,13 @@ __all__ = [
     "Morpheme",
     "Sentence",
     "Source",
+    "StringLabels",
     "Text",
     "TraitDistance",
     "as_table_for",
     "blank_lines_of",
     "check_options",
+    "check_workers",
     "compared_trees",
     "compute_matrix",
     "corpus_from_arities",
@@ -73,6 +76,7 @@ __all__ = [
     "map_by_nodes",
     "map_nodes",
     "map_unordered",
+    "pair_distances",
     "refuse_data_frame",
     "relabelled",
     "require_collection",
