@@ -16,6 +16,7 @@ COMMANDS = {
     "matrix": "Compare all the trees of one file, or of two.",
     "search": "Find the nearest items to each query.",
     "duplicates": "List the pairs within a radius.",
+    "score": "Score predicted tables, JSON or code against the true ones.",
     "cluster": "Cluster trees or Japanese sentences.",
     "parse": "Parse Japanese text into CaboCha's format.",
     "style": "Compare the syntax of Japanese authors.",

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import codecs
 import csv
-import io
 import json
 import os
+import re
 import stat
 import sys
-from collections.abc import Iterable, Sequence
+import tempfile
+from collections import UserString
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from itertools import chain
 from pathlib import Path
@@ -20,6 +23,7 @@ from .._util.atomic import atomic_file
 from ..draw.layout import plain
 
 RECORD_SUFFIXES = (".csv", ".tsv", ".json")
+_NEGATIVE = re.compile(r"-[0-9]+([.,][0-9]+)?([eE][-+]?[0-9]+)?")
 
 
 def check_output(path: Path | None, suffixes: Iterable[str], inputs: Iterable[str | None]) -> str:
@@ -52,11 +56,11 @@ def destination(path: Path | None) -> AbstractContextManager[BinaryIO]:
 
 def write_table(path: Path | None, rows: Iterable[Iterable[object]]) -> None:
     """A .csv or .tsv file for a spreadsheet, in which text stays text."""
-    table = io.StringIO()
     separator = "," if path and path.suffix.lower() == ".csv" else "\t"
-    csv.writer(table, delimiter=separator).writerows(map(_cell, row) for row in rows)
     with destination(path) as file:
-        file.write(table.getvalue().encode("utf-8-sig"))  # Excel needs the BOM to see UTF-8
+        # Excel needs the BOM to see UTF-8.
+        text = codecs.getwriter("utf-8-sig")(file, "backslashreplace")
+        csv.writer(text, delimiter=separator).writerows(map(_cell, row) for row in rows)
 
 
 def _cell(value: object) -> object:
@@ -78,10 +82,46 @@ def write_records(path: Path | None, header: Sequence[str], rows: Iterable[Seque
 
 def write_json(path: Path | None, value: object) -> None:
     with destination(path) as file:
-        file.write(
-            json.dumps(value, ensure_ascii=False, indent=1).encode(errors="backslashreplace")
-            + b"\n"
-        )
+        file.write(_json(value, indent=1) + b"\n")
+
+
+def _json(value: object, indent: int | None = None) -> bytes:
+    return json.dumps(value, ensure_ascii=False, indent=indent).encode(errors="backslashreplace")
+
+
+def stream_records(path: Path, records: Iterable[dict[str, Any]], last: str) -> None:
+    """To a .jsonl, .json, .csv or .tsv file, one at a time. ``last`` is a table's last column."""
+    suffix = path.suffix.lower()
+    if suffix in (".csv", ".tsv"):
+        write_table(path, _under_one_header(records, last))
+        return
+    with destination(path) as file:
+        if suffix == ".jsonl":
+            file.writelines(_json(record) + b"\n" for record in records)
+        else:
+            file.write(b'{"version": 1, "rows": [')
+            file.writelines((b",\n" if k else b"\n") + _json(r) for k, r in enumerate(records))
+            file.write(b"\n]}\n")
+
+
+def _under_one_header(records: Iterable[dict[str, Any]], last: str) -> Iterator[list[object]]:
+    """Any record may bring a new column, so they wait on the disk until all are known."""
+    columns: dict[str, None] = {}
+    with tempfile.TemporaryFile() as waiting:
+        for record in records:
+            columns |= dict.fromkeys(record)
+            waiting.write(_json(record) + b"\n")
+        header = sorted(columns, key=lambda column: column == last)
+        yield [*header]
+        waiting.seek(0)
+        for record in map(json.loads, waiting):
+            yield [_flat(record.get(column)) for column in header]
+
+
+def _flat(value: object) -> object:
+    if isinstance(value, str) and _NEGATIVE.fullmatch(value):
+        return UserString(value)  # a number from an input table, which needs no guarding quote
+    return _json(value).decode() if isinstance(value, dict | list | bool) else value
 
 
 def number(value: float) -> str:

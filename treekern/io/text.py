@@ -13,6 +13,7 @@ from typing import Any
 from .._util.public import public
 
 MAX_BYTES = 1 << 32
+NO_BOM = "this is binary data, or UTF-16 without a BOM; if so, give its encoding"
 _GZIP = b"\x1f\x8b"
 # Past this size, a gzip file may unpack to only so many times its own.
 _ANY_GZIP, _MOST_RATIO = 1 << 27, 200
@@ -99,8 +100,7 @@ class Text:
         text = Text(name, content)
         # Bytes are much quicker to search, and the detected encodings write NUL with a zero byte.
         if (encoding or b"\0" in data) and "\0" in text.content:
-            cause = "this is binary data, or UTF-16 without a BOM; if so, give its encoding"
-            raise text.error_at(text.content.index("\0"), cause)
+            raise text.error_at(text.content.index("\0"), NO_BOM)
         if not text.content or text.content.isspace():
             raise text.error(1, "the file is empty")
         return text
@@ -169,9 +169,13 @@ def _decode(name: str, data: bytes, encoding: str | None) -> str:
     except LookupError:
         raise ValueError(f"unknown text encoding {encoding!r}") from None
     except UnicodeDecodeError:
-        tried = encoding or "UTF-8, nor clearly CP932 or EUC-JP"
-        cause = f"this is binary data, or text that is not {tried}; if so, give its encoding"
-        raise FormatError(name, _line_at_fault(data, encoding or "utf-8"), cause) from None
+        raise undecodable(name, _line_at_fault(data, encoding or "utf-8"), encoding) from None
+
+
+def undecodable(name: str, line: int, encoding: str | None) -> FormatError:
+    tried = encoding or "UTF-8, nor clearly CP932 or EUC-JP"
+    cause = f"this is binary data, or text that is not {tried}; if so, give its encoding"
+    return FormatError(name, line, cause)
 
 
 def _line_at_fault(data: bytes, encoding: str) -> int:
