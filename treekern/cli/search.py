@@ -75,7 +75,7 @@ def search(
         if measure_choice.settings.get("measure", "pattern") != "pattern":
             raise ValueError("--pattern is a measure of its own, so leave --measure out")
         measure_choice = MeasureChoice(measure_choice.settings | {"measure": "pattern"})
-    is_pattern = measure_choice.settings.get("measure") == "pattern"
+    is_pattern = measure_choice.name == "pattern"
     paths = [queries] if file is None else [queries, file]
     loaded = load_items(paths, reader, column=column, header=header, prefer_trees=is_pattern)
     items = loaded[-1]
