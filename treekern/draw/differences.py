@@ -15,12 +15,15 @@ MOST_ROWS, MOST_CELLS, _MOST_LINES = 300, 3000, 3000
 _LONGEST_LINE = 1000  # characters
 _WIDEST_SPAN, _DEEPEST_INDENT = 100, 20
 _CONTEXT = 3  # unchanged lines that are shown around a change
-_WORD = re.compile(r"[A-Za-z_]+|.", re.DOTALL)
+_TAG = re.compile(r"(</?[a-z]+>)")
+_WORD = re.compile(r"</?[a-z]+>|[A-Za-z_]+|.", re.DOTALL)
+_FIRST_WORD = re.compile(r"\w+")
 
 
 class Piece(NamedTuple):
     text: str
     differs: bool = False
+    is_tag: bool = False  # inside a cell, where it is shown faintly
 
 
 class Line(NamedTuple):
@@ -78,7 +81,7 @@ def compare_lines(a: str, b: str) -> list[LinePair]:
 
 def _line_pairs(first: list[str], second: list[str]) -> Iterator[LinePair]:
     for kind, i, i_end, j, j_end in SequenceMatcher(None, first, second).get_opcodes():
-        places = list(zip_longest(range(i, i_end), range(j, j_end)))
+        places = list(_partners(first, second, range(i, i_end), range(j, j_end)))
         folded = range(0)
         if kind == "equal" and len(places) > 3 * _CONTEXT:
             folded = range(_CONTEXT, len(places) - _CONTEXT)
@@ -88,6 +91,18 @@ def _line_pairs(first: list[str], second: list[str]) -> Iterator[LinePair]:
                 yield _line_pair(left, None if y is None else (y + 1, second[y]), kind != "equal")
             elif k == folded.start:
                 yield LinePair(None, note=f"{len(folded):,} equal lines")
+
+
+def _partners(
+    first: list[str], second: list[str], xs: range, ys: range
+) -> Iterator[tuple[int | None, int | None]]:
+    """Lines that start with the same key or keyword go side by side."""
+    a, b = (
+        [tuple(_FIRST_WORD.findall(lines[k][:_LONGEST_LINE])[:1]) for k in places]
+        for lines, places in ((first, xs), (second, ys))
+    )
+    for _, i, i_end, j, j_end in SequenceMatcher(None, a, b).get_opcodes():
+        yield from zip_longest(xs[i:i_end], ys[j:j_end])
 
 
 def _line_pair(
@@ -166,7 +181,8 @@ def _table(side: Marked, renamed: dict[int, tuple[list[Piece], str]]) -> Table:
             pieces, note = renamed.get(k, ([Piece(shortened(label.text))], ""))
             in_head = section_node >= 0 and nodes[section_node].label.tag == "thead"
             spans = (min(max(span, 1), _WIDEST_SPAN) for span in (label.colspan, label.rowspan))
-            cell = Cell(kind, pieces, in_head or label.tag == "th", next(spans), next(spans), note)
+            heading = in_head or label.tag == "th"
+            cell = Cell(kind, _with_tags_apart(pieces), heading, next(spans), next(spans), note)
             sections[-1][-1].cells.append(cell)
         elif kind and label.tag != "tr":
             edited.append(f"<{shortened(str(label.tag), 30)}>")
@@ -176,5 +192,14 @@ def _table(side: Marked, renamed: dict[int, tuple[list[Piece], str]]) -> Table:
     return Table(sections, _tag_notes(edited))
 
 
+def _with_tags_apart(pieces: list[Piece]) -> list[Piece]:
+    return [
+        Piece(text, piece.differs, is_tag=k % 2 == 1)
+        for piece in pieces
+        for k, text in enumerate(_TAG.split(piece.text))
+        if text
+    ]
+
+
 def _tag_notes(tags: Sequence[str]) -> list[str]:
-    return [f"Only here: {shortened(', '.join(dict.fromkeys(tags)), 200)}"] if tags else []
+    return [f"Tags that differ: {shortened(', '.join(dict.fromkeys(tags)), 200)}"] if tags else []

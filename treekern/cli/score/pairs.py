@@ -134,7 +134,7 @@ def _label(value: Any) -> str | None:
     if value is None:
         return None
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    return text.strip() or None
+    return unicodedata.normalize("NFC", text.strip()) or None
 
 
 def _name(record: Record, field: str | None) -> str | None:
@@ -225,22 +225,30 @@ class _Index:
 
 
 def _required_name(record: Record, field: str | None) -> str:
-    if name := _name(record, field):
+    if name := record.name or _name(record, field):
         return name
+    if record.fault:
+        raise record.error(record.fault)
     if field:
         _Field("--name", field).required(record)
     raise record.error("this item has no name to join the files by; give its field with --name")
 
 
-def _store(predictions: Records, index: _Index, predicted: _Field, name: str | None) -> None:
-    skipped, first = 0, None
+def _store(predictions: Records, index: _Index, predicted: _Field, field: str | None) -> None:
+    """A line that is broken or has no name is left out, and so its item counts as missing."""
+    stored, skipped, first = 0, 0, None
     for record in predictions.items:
-        if record.fault and record.name is None:
-            skipped, first = skipped + 1, first or record.error(record.fault)
-        else:
-            index.add("predicted", _required_name(record, name), record)
-            predicted.item(record)
-    if skipped:
+        try:
+            name = _required_name(record, field)
+        except FormatError as error:
+            skipped, first = skipped + 1, first or error
+            continue
+        index.add("predicted", name, record)
+        predicted.item(record)
+        stored += 1
+    if first and not stored:
+        raise first
+    if first:
         warnings.warn(f"left out {skipped:,} line(s) of predictions; {first}", stacklevel=1)
     predicted.check_found()
 

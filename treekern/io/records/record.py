@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from ..headers import folded
 from ..text import FormatError
+
+_folded = lru_cache(1024)(folded)  # the same few keys come in every record
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ def find_field(value: Any, field: str) -> Any:
     if isinstance(value, dict):
         if field in value:
             return value[field]
-        alike = [key for key in value if folded(key) == folded(field)]
+        alike = [key for key in value if _folded(key) == _folded(field)]
         if len(alike) == 1:
             return value[alike[0]]
     if "." not in field:

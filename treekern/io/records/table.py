@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import sys
 from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -41,6 +42,7 @@ def _find_header(stream: TextStream, fields: Sequence[str]) -> tuple[int, str, l
     """The first line that names all the fields, with the separator by which it does so."""
     wanted, tried = set(map(folded, fields)), []
     for line, text in enumerate(stream.peek(BLOCK)[:BLOCK].split("\n")[:_MOST_TITLE_LINES], 1):
+        text = text.replace("\0", "")
         splits = {mark: next(csv.reader([text], delimiter=mark), []) for mark in ",\t;|"}
         for separator, cells in splits.items():
             names = [folded(cell) for cell in cells]
@@ -72,7 +74,8 @@ class _Rows:
     def _take(self) -> Iterator[str]:
         while line := self._put_back.popleft() if self._put_back else next(self._lines, ""):
             self._taken.append(line)
-            yield line
+            # Until Python 3.11, the csv module stops at a NUL.
+            yield line if sys.version_info >= (3, 11) else line.replace("\0", "\ufffd")
 
     def _row(self) -> list[str] | None:
         limit = csv.field_size_limit(_LONGEST_CELL)
