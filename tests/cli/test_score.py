@@ -216,6 +216,11 @@ def test_the_page_lines_up_json():
     assert texts(page, "//article/div//td[@class='note']") == ["15 equal lines"]
 
 
+def test_the_page_marks_no_move_that_is_free():
+    save("x.jsonl", [{"predicted": {"a": ["cap", "tea"]}, "true": {"a": ["tea", "cup"]}}])
+    assert texts(page_of("x.jsonl -m json_accuracy --unordered"), "//td//mark") == ["cap", "cup"]
+
+
 @pytest.mark.parametrize("metric", ["teds", "json_accuracy", "tsed --language python"])
 def test_model_output_stays_text(metric):
     markup = "\"'></td></pre><script>x()</script><img src=x onerror=y>{{ 7*7 }}"

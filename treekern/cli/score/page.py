@@ -77,11 +77,11 @@ def _comparison(item: Scored, name: str, metric: Metric) -> Comparison:
     readable = _indented_json if name == "json_accuracy" else _text
     if item.problem:
         return replace(shown, sides=(predicted, shortened(readable(pair.true), _LONGEST_SOURCE)))
-    return replace(
-        shown,
-        lines=compare_lines(readable(pair.predicted), readable(pair.true)),
-        edits=None if script is None else compare_trees(*script.marked()),
-    )
+    edits = None if script is None else compare_trees(*script.marked())
+    if edits and not getattr(metric, "ordered", True):  # lines would show each move as a mistake
+        return replace(shown, lines=edits, sources=(predicted, true))
+    lines = compare_lines(readable(pair.predicted), readable(pair.true))
+    return replace(shown, lines=lines, edits=edits)
 
 
 def _text(value: Any) -> str:
