@@ -38,6 +38,7 @@ from .io.formats import (
     from_string,
     given,
 )
+from .io.records import Record, Records, folder_files, open_records
 from .io.text import FormatError, Text
 from .tree import from_postorder
 from .tree.builder import MAX_NODES, sizes_from_arities
@@ -53,6 +54,8 @@ __all__ = [
     "Format",
     "FormatError",
     "Morpheme",
+    "Record",
+    "Records",
     "Sentence",
     "Source",
     "StringLabels",
@@ -66,6 +69,7 @@ __all__ = [
     "compute_matrix",
     "corpus_from_arities",
     "find_gaps",
+    "folder_files",
     "from_file",
     "from_heads",
     "from_postorder",
@@ -76,6 +80,7 @@ __all__ = [
     "map_by_nodes",
     "map_nodes",
     "map_unordered",
+    "open_records",
     "pair_distances",
     "refuse_data_frame",
     "require_collection",
