@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._util.gaps import Gaps
 from .corpus import Corpus, refuse_data_frame, require_collection
+from .edit.asking import Renames, map_by_asking
 from .edit.mapping import map_nodes
 from .edit.measure import as_measure
 from .edit.pattern import ANY
@@ -41,6 +42,7 @@ __all__ = [
     "Description",
     "FormatError",
     "Morpheme",
+    "Renames",
     "Sentence",
     "Source",
     "Text",
@@ -59,6 +61,7 @@ __all__ = [
     "given",
     "instruction_set",
     "instruction_sets",
+    "map_by_asking",
     "map_nodes",
     "refuse_data_frame",
     "require_collection",

@@ -3,22 +3,18 @@
 cimport cython
 from libc.float cimport DBL_MAX
 from libc.stdint cimport int32_t
-from libcpp.vector cimport vector
 
 from ..engine.small cimport SmallJob, borrow_pair, give_back
 from ..engine.tiles cimport Tile, Worker, refuse_overflow
 from ..tree.items cimport Items, Nodes, nodes_of
 from .costs cimport Costs
-from .pair.solver cimport PairSolver
 from .shapes cimport mirror_places
-
-from dataclasses import replace
 
 import numpy as np
 
-from ..engine.paired import plan_pairs
+from ..engine.plan import Plan
 from ..engine.run import run
-from ..engine.tiles import Sink
+from ..engine.tiles import Shape, Sink
 
 
 def map_nodes(measure, a, b, bint textbook=False):
@@ -36,12 +32,11 @@ def map_nodes(measure, a, b, bint textbook=False):
         give_back(job)
     else:
         inputs = measure._inputs(measure._corpus([a]), measure._corpus([b]), paired=True)
-        costs, only = measure._scoring(inputs), np.zeros(1, np.int64)
+        costs = measure._scoring(inputs)
         mapping.start(costs, nodes_of(<Items?>inputs.rows.items, 0),
                       nodes_of(<Items?>inputs.columns.items, 0), textbook)
-        run(replace(plan_pairs(inputs, costs, only, only), new_worker=mapping.itself), Sink())
-    costs.give_back(mapping.solver)
-    mapping.solver = None
+        mapping.solve_as_job((6.0 * mapping.a.n * mapping.b.n + 100) * costs.cell_time)
+    mapping.end(costs)
     return mapping
 
 
@@ -49,18 +44,22 @@ def map_nodes(measure, a, b, bint textbook=False):
 cdef class NodeMapping(Worker):
     """Its lists go by postorder. For a large pair, it is also the worker that finds them."""
 
-    cdef PairSolver solver
-    cdef Nodes a, b  # until it is solved
-    cdef double unit
-    cdef vector[int32_t] numbers  # the partners; then the places of a, and of b, in preorder
-    cdef vector[double] prices
-
     cdef int start(self, Costs costs, Nodes a, Nodes b, bint textbook) except -1:
         self.solver, self.a, self.b, self.unit = costs.borrow(), a, b, costs.model.unit
         self.solver.textbook = textbook
         self.numbers.resize(2 * a.n + b.n + max(a.n, b.n))
         self.prices.resize(a.n + b.n)
         return 0
+
+    cdef int solve_as_job(self, double cells) except -1:
+        """With threads, and open to Ctrl-C."""
+        only, cuts = np.zeros(1, np.int64), np.arange(2, dtype=np.int64)
+        run(Plan(Shape.PAIRED, only, only, cuts, cuts, self.itself, cells), Sink())
+        return 0
+
+    cdef void end(self, Costs costs) noexcept:
+        costs.give_back(self.solver)
+        self.solver = None
 
     def itself(self):
         return self

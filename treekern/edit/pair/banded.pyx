@@ -18,6 +18,7 @@ from .paths cimport Arena
 from .side cimport Side, is_inner_keyroot, rename_cost, start_matched
 
 cdef int64_t NO_ROW = INT64_MIN
+cdef double TIE = 1 + 1e-12  # the textbook's ties include those that rounding broke
 
 
 @cython.final
@@ -170,7 +171,7 @@ cdef class Banded:
         cdef vector[Pair]* pending = &self.pairs
         pending.assign(1, Pair(self.a.n, self.b.n))
         cdef int64_t x, y, v, w, first, other_first, left_x, left_y
-        cdef double mapped
+        cdef double mapped, enough
         cdef bint deletes, inserts
         while not pending.empty():
             v, w = pending.back().v, pending.back().w
@@ -189,9 +190,10 @@ cdef class Banded:
                 elif llabs(v - w) <= self.k:
                     mapped = self.matched[v * self.stride + self.shift + w]
                     mapped += self.at(left_x, left_y)
-                deletes = self.at(x - 1, y) + self.a.costs[v] <= self.at(x, y)
-                inserts = self.at(x, y - 1) + self.b.costs[w] <= self.at(x, y)
-                if mapped <= self.at(x, y) and not (textbook and (deletes or inserts)):
+                enough = self.at(x, y) * (TIE if textbook else 1)
+                deletes = self.at(x - 1, y) + self.a.costs[v] <= enough
+                inserts = self.at(x, y - 1) + self.b.costs[w] <= enough
+                if mapped <= enough and not (textbook and (deletes or inserts)):
                     partners[v] = w
                     if left_x == 0 and left_y == 0:
                         x, y = x - 1, y - 1

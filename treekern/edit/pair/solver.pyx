@@ -185,7 +185,8 @@ cdef class PairSolver(PairScorer):
             if self.stop[0]:
                 return 0
             # A mapping outside the band has over k deletions and insertions, so it costs more.
-            if k >= enough or found <= (k + 1) * cheapest:
+            # The textbook may prefer one that costs the same.
+            if k >= enough or found * (1 + 1e-9 * self.textbook) <= (k + 1) * cheapest:
                 return min(found, DBL_MAX)
             self.lower = max(self.lower, (k + 1) * cheapest)
             k = min(2 * k + 1, enough, max(k + 1, ceil(found / cheapest) - 1))
