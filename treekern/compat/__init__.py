@@ -4,13 +4,16 @@ import importlib
 import sys
 
 _MODULES = {"apted": ("apted", "config", "helpers"), "zss": ("compare", "simple_tree")}
+_installed = False
 
 
 def install() -> None:
-    """Make ``import apted`` and ``import zss`` give treekern's drop-in layers.
+    """Make ``import apted``, ``import zss`` and ``import edist.ted`` give treekern's drop-in layers.
 
     Use it for a package that you cannot change, and call it before you import that package.
-    It holds for the rest of the process.
+    It holds for the rest of the process, and in the workers that ``multiprocessing``,
+    ``concurrent.futures`` and joblib start later. Of edist, it replaces the distances and
+    alignments of ``ted``, ``uted`` and ``multiprocess``, and leaves all else as it is.
 
     Examples
     --------
@@ -19,8 +22,17 @@ def install() -> None:
     >>> subprocess.check_output([sys.executable, "-c", program], text=True).strip()
     'treekern.compat.zss'
     """
+    global _installed
+    if _installed:
+        return
+    from .overlay import install_edist
+    from .workers import install_in_workers
+
     for package, modules in _MODULES.items():
         for name in [name for name in sys.modules if name.partition(".")[0] == package]:
             del sys.modules[name]
         for name in (package, *(f"{package}.{module}" for module in modules)):
             sys.modules[name] = importlib.import_module(f".{name}", __name__)
+    install_edist()
+    install_in_workers()
+    _installed = True

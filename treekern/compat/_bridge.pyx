@@ -1,6 +1,7 @@
 """Walks other libraries' trees, and asks their callbacks, without Python's loops."""
 
 from cpython.exc cimport PyErr_CheckSignals
+from libc.math cimport INFINITY
 
 import numpy as np
 
@@ -52,3 +53,42 @@ def ask_pairs(cost, list first not None, list second not None):
                 latest = type(answer)
                 kinds.add(latest)
     return table, kinds
+
+
+def traceback_order(list partners not None, list a_sizes not None, list b_sizes not None,
+                    bint defer=False):
+    """The pairs (node of a, node of b) of a mapping, with -1 for none, as a traceback meets them.
+
+    It goes backwards in postorder, and deletes before it inserts. With ``defer``, as in apted, two
+    subtrees wait on a stack unless they are all that is left of the forests at hand.
+    """
+    cdef list pairs = [], pending = [(0, len(a_sizes) - 1, 0, len(b_sizes) - 1)]
+    cdef Py_ssize_t v, w, a_first, b_first, partner, v_first, w_first
+    while pending:
+        a_first, v, b_first, w = <tuple>pending.pop()
+        while v >= a_first or w >= b_first:
+            partner = partners[v] if v >= a_first else -2
+            if partner == -1:
+                pairs.append((v, -1))
+                v -= 1
+            elif partner != w:
+                pairs.append((-1, w))
+                w -= 1
+            else:
+                v_first, w_first = v + 1 - <Py_ssize_t>a_sizes[v], w + 1 - <Py_ssize_t>b_sizes[w]
+                if defer and (v_first != a_first or w_first != b_first):
+                    pending.append((v_first, v, w_first, w))
+                    v, w = v_first - 1, w_first - 1
+                else:
+                    pairs.append((v, w))
+                    v, w = v - 1, w - 1
+    return pairs
+
+
+def first_invalid(list costs not None):
+    """The place of the first cost that is negative or not finite, or -1."""
+    cdef Py_ssize_t k
+    for k in range(len(costs)):
+        if not 0 <= <double>costs[k] < INFINITY:
+            return k
+    return -1

@@ -206,7 +206,12 @@ cdef class Search:
             else:
                 go_on = n_rounds < ROUNDS
         self.pairs_within(limit, True)
-        return self.solve()
+        known = -1
+        while renames.asked != known:  # once, unless rounding lets a mapping past the limit
+            known = renames.asked
+            self.solve()
+            self.ask_mapped()
+        return 0
 
     cdef int solve(self) except -1:
         cdef double cells = 6.0 * self.a.n * self.b.n

@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport int32_t
 from libcpp.vector cimport vector
 
-from ..engine.tiles cimport Tile, Worker
+from ..engine.tiles cimport Worker
 from ..tree.items cimport Nodes
 from .costs cimport Costs
 from .pair.solver cimport PairSolver
@@ -17,7 +17,6 @@ cdef class NodeMapping(Worker):
     cdef vector[double] prices    # per node of a, and then of b
 
     cdef int start(self, Costs costs, Nodes a, Nodes b, bint textbook) except -1
-    cdef int compute(self, const Tile* tile, double[::1] values) except -1 nogil
     cdef int solve(self) except -1 nogil
     cdef int solve_as_job(self, double cells) except -1
     cdef void end(self, Costs costs) noexcept
