@@ -89,6 +89,6 @@ def first_invalid(list costs not None):
     """The place of the first cost that is negative or not finite, or -1."""
     cdef Py_ssize_t k
     for k in range(len(costs)):
-        if not 0 <= <double>costs[k] < INFINITY:
+        if costs[k] is None or not 0 <= <double>costs[k] < INFINITY:
             return k
     return -1

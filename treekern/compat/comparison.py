@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable
 from numbers import Integral
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -12,8 +11,8 @@ import numpy as np
 
 from .. import EditDistance, Forest, Tree, Vectorized, distance
 from .._util.arrays import Floats
-from ..backend import from_postorder, map_nodes
-from ._bridge import ask_pairs, walk
+from ..backend import Renames, from_postorder, map_by_asking, map_nodes
+from ._bridge import ask_pairs, first_invalid, traceback_order, walk
 
 Cost = Callable[..., Any]
 ROUNDING = 1e-6  # a rename cost so far below 0 is 0: `1 - cosine` gives such values
@@ -44,24 +43,46 @@ class Comparison:
     def integral(self) -> bool:
         return all(issubclass(kind, Integral | np.bool_) for kind in self.kinds)
 
-    def pairs(self, textbook: bool = False) -> Iterator[tuple[int | None, int | None, float]]:
-        """(node of a, node of b, cost) for each operation, in postorder."""
-        found = map_nodes(self._measure, *self._items, textbook)
-        partners, a_costs, b_costs = found.partners, found.a_costs, found.b_costs
-        following = 0
-        for node, partner in enumerate(partners):
-            yield from ((None, k, b_costs[k]) for k in range(following, partner))
-            following = max(following, partner + 1)
-            yield node, partner if partner >= 0 else None, a_costs[node]
-        yield from ((None, k, b_costs[k]) for k in range(following, len(b_costs)))
+    def mapping(self) -> Any:
+        """A cheapest one. Ties go to deleting and then to inserting, as in all three originals."""
+        return map_nodes(self._measure, *self._items, textbook=True)
 
-    def node_pairs(self, textbook: bool = False) -> Iterator[tuple[Any, Any, float]]:
-        for i, j, cost in self.pairs(textbook):
-            yield (
-                None if i is None else self.a.nodes[i],
-                None if j is None else self.b.nodes[j],
-                cost,
-            )
+    def node_pairs(self, defer: bool = False) -> list[tuple[Any, Any, float]]:
+        """(node of a, node of b, cost) for each operation, in ``traceback_order``."""
+        found, old, new = self.mapping(), [*self.a.nodes, None], [*self.b.nodes, None]
+        a_costs, b_costs = found.a_costs, found.b_costs
+        pairs = traceback_order(found.partners, self.a.sizes, self.b.sizes, defer)
+        return [(old[i], new[j], a_costs[i] if i >= 0 else b_costs[j]) for i, j in pairs]
+
+
+class ByAsking(Comparison):
+    """``rename`` is asked only about pairs that can be in a cheapest mapping, and once at most.
+
+    Nodes with one key, not None, rename alike.
+    """
+
+    def __init__(
+        self,
+        a: Walked,
+        b: Walked,
+        costs: tuple[Cost, Cost, Cost],
+        key: Callable[[Any], Hashable] | None = None,
+    ) -> None:
+        self.a, self.b, (delete, insert, rename) = a, b, costs
+        deletes, inserts = _asked("delete", delete, a.nodes), _asked("insert", insert, b.nodes)
+        (rows, first), (columns, second) = _distinct(a.nodes, key), _distinct(b.nodes, key)
+        self._mapping, self._distance, self.kinds = map_by_asking(
+            (a.sizes, deletes, rows),
+            (b.sizes, inserts, columns),
+            Renames(rename, first, second, _repaired),
+        )
+        self.kinds.update(map(type, deletes + inserts))
+
+    def distance(self) -> float:
+        return self._distance
+
+    def mapping(self) -> Any:
+        return self._mapping
 
 
 class ByLabels(Comparison):
@@ -86,19 +107,13 @@ class ByCallbacks(Comparison):
         key: Callable[[Any], Hashable] | None = None,
     ) -> None:
         self.a, self.b, (delete, insert, rename) = a, b, costs
-        answers = [*map(delete, a.nodes), *map(insert, b.nodes)]
+        answers = _asked("delete", delete, a.nodes) + _asked("insert", insert, b.nodes)
         (rows, first), (columns, second) = _distinct(a.nodes, key), _distinct(b.nodes, key)
         table, self.kinds = ask_pairs(rename, first, second)
         self.kinds.update(map(type, answers))
-        n = len(a.nodes)
-        indels = [
-            *_checked("delete", answers[:n], a.nodes),
-            *_checked("insert", answers[n:], b.nodes),
-        ]
-        if not table.min(initial=0) >= 0:
-            table[(table < 0) & (table >= -ROUNDING)] = 0
-            for i, j in np.argwhere(~(table >= 0))[:1]:
-                _checked("rename", [table[i, j]], [(first[i], second[j])])
+        n, indels = len(a.nodes), list(map(float, answers))
+        for i, j in np.argwhere(~(table >= 0)):
+            table[i, j] = _repaired(table[i, j], first[i], second[j])
         if table.max(initial=0) > (most := 2 * sum(indels) + 1):  # infinity forbids a rename
             np.minimum(table, most, out=table)
 
@@ -115,13 +130,23 @@ _Label = tuple[int, float]  # a node's row or column in the table, and its own c
 _indel = itemgetter(1)
 
 
-def _checked(name: str, answers: list[Any], nodes: list[Any]) -> list[float]:
-    """Costs as floats. The engine would refuse the same ones, but could not name the node."""
-    costs = np.asarray(answers, np.float64)
-    for k in np.flatnonzero(~((costs >= 0) & (costs < math.inf)))[:1]:
-        call = f"{name}({nodes[k]!r})"
-        raise ValueError(f"a cost must be finite and not negative, but {call} is {answers[k]}")
-    return list(costs.tolist())
+def _asked(name: str, cost: Cost, nodes: list[Any]) -> list[Any]:
+    """Each node's cost. The engine would refuse the same ones, but could not name the node."""
+    answers = list(map(cost, nodes))
+    if (k := first_invalid(answers)) >= 0:
+        raise _refusal(f"{name}({nodes[k]!r})", answers[k])
+    return answers
+
+
+def _repaired(answer: Any, old: Any, new: Any) -> float:
+    """For a rename cost that is negative or NaN."""
+    if not answer >= -ROUNDING:
+        raise _refusal(f"rename({old!r}, {new!r})", answer)
+    return 0
+
+
+def _refusal(call: str, answer: Any) -> ValueError:
+    return ValueError(f"a cost must be finite and not negative, but {call} is {answer}")
 
 
 def _distinct(

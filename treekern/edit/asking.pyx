@@ -92,6 +92,14 @@ cdef class Renames:
         self.asked += 1
         return 0
 
+    cdef int ask_all(self) except -1:
+        cdef Py_ssize_t i, j
+        for i in range(len(self.old)):
+            PyErr_CheckSignals()
+            for j in range(self.width):
+                self.ask(i, j)
+        return 0
+
     cdef int kind_of(self, kind) except -1:
         cdef int place
         for place in range(len(self.types)):
@@ -177,7 +185,7 @@ cdef class Search:
     cdef int run(self) except -1:
         cdef Renames renames = self.renames
         cdef double best = INFINITY, cost, calls = 0, rounds = 0, started, solved
-        cdef int64_t n_rounds = 0, candidates = 0, known, limit = self.a.n
+        cdef int64_t n_rounds = 0, candidates = renames.size, known, limit = 0
         cdef bint go_on = ROUNDS != 0
         if ROUNDS < 0:
             go_on = renames.size > FEW_PAIRS
@@ -205,7 +213,10 @@ cdef class Search:
                 go_on = rounds < PATIENCE * candidates * calls / renames.asked
             else:
                 go_on = n_rounds < ROUNDS
-        self.pairs_within(limit, True)
+        if candidates < renames.size:
+            self.pairs_within(limit, True)
+        else:
+            renames.ask_all()
         known = -1
         while renames.asked != known:  # once, unless rounding lets a mapping past the limit
             known = renames.asked

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..._util.docstrings import fill_docstring
-from ..comparison import ByCallbacks, ByLabels, Comparison, Walked
+from ..comparison import ByAsking, ByLabels, Comparison, Walked
 from .config import Config, PerEditOperationConfig
 from .helpers import ChainedValue
 
@@ -60,7 +60,7 @@ class APTED:
                 return ByLabels(a, b, names, constants)
         key = getattr(config, "cost_key", None)
         key = None if getattr(key, "__func__", None) is _NO_KEY else key
-        return ByCallbacks(a, b, (config.delete, config.insert, config.rename), key)
+        return ByAsking(a, b, (config.delete, config.insert, config.rename), key)
 
     @fill_docstring
     def compute_edit_distance(self) -> Any:
@@ -108,15 +108,15 @@ class APTED:
         Returns
         -------
         list of tuple
-            Pairs of your nodes, from the roots down. None stands for the missing side of a
-            deletion or an insertion.
+            Pairs of your nodes, as apted chooses and orders them. None stands for the missing side
+            of a deletion or an insertion.
 
         Raises
         ------
         $callback errors
         """
         if self.mapping is None:
-            self.mapping = [(old, new) for old, new, _ in self._comparison.node_pairs()][::-1]
+            self.mapping = [(old, new) for old, new, _ in self._comparison.node_pairs(defer=True)]
         return self.mapping
 
     @fill_docstring

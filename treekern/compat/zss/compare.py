@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..._util.docstrings import fill_docstring
-from ..comparison import ByCallbacks, ByLabels, Comparison, Cost, Walked
+from ..comparison import ByAsking, ByLabels, Comparison, Cost, Walked
 from .simple_tree import Node
 
 REMOVE, INSERT, UPDATE, MATCH = range(4)
@@ -97,7 +97,7 @@ def simple_distance(
                 comparison = ByLabels(a, b, labels, (1, 1, 1))
     if comparison is None:
         costs = (lambda old: label_dist(old, "")), (lambda new: label_dist("", new)), label_dist
-        comparison = ByCallbacks(Walked(labels[0], a.sizes), Walked(labels[1], b.sizes), costs, key)
+        comparison = ByAsking(Walked(labels[0], a.sizes), Walked(labels[1], b.sizes), costs, key)
         comparison.a, comparison.b = a, b
     return _result(comparison, return_operations)
 
@@ -142,7 +142,7 @@ def distance(
     3.0
     """
     a, b = Walked.of([A], get_children), Walked.of([B], get_children)
-    return _result(ByCallbacks(a, b, (remove_cost, insert_cost, update_cost)), return_operations)
+    return _result(ByAsking(a, b, (remove_cost, insert_cost, update_cost)), return_operations)
 
 
 def _result(comparison: Comparison, return_operations: bool) -> Any:
@@ -150,7 +150,7 @@ def _result(comparison: Comparison, return_operations: bool) -> Any:
     if not return_operations:
         return value
     operations = []
-    for old, new, cost in comparison.node_pairs(textbook=True):
+    for old, new, cost in reversed(comparison.node_pairs()):
         paired = UPDATE if cost else MATCH
         operations.append(
             Operation(INSERT if old is None else REMOVE if new is None else paired, old, new)
