@@ -59,8 +59,8 @@ def traceback_order(list partners not None, list a_sizes not None, list b_sizes 
                     bint defer=False):
     """The pairs (node of a, node of b) of a mapping, with -1 for none, as a traceback meets them.
 
-    It goes backwards in postorder, and deletes before it inserts. With ``defer``, as in apted, two
-    subtrees wait on a stack unless they are all that is left of the forests at hand.
+    It goes backwards in postorder, and deletes before it inserts. Two mapped subtrees are traced
+    before the forests to their left; with ``defer``, as in apted, after them.
     """
     cdef list pairs = [], pending = [(0, len(a_sizes) - 1, 0, len(b_sizes) - 1)]
     cdef Py_ssize_t v, w, a_first, b_first, partner, v_first, w_first
@@ -76,12 +76,15 @@ def traceback_order(list partners not None, list a_sizes not None, list b_sizes 
                 w -= 1
             else:
                 v_first, w_first = v + 1 - <Py_ssize_t>a_sizes[v], w + 1 - <Py_ssize_t>b_sizes[w]
-                if defer and (v_first != a_first or w_first != b_first):
+                if v_first == a_first and w_first == b_first:
+                    pairs.append((v, w))
+                    v, w = v - 1, w - 1
+                elif defer:
                     pending.append((v_first, v, w_first, w))
                     v, w = v_first - 1, w_first - 1
                 else:
-                    pairs.append((v, w))
-                    v, w = v - 1, w - 1
+                    pending.append((a_first, v_first - 1, b_first, w_first - 1))
+                    a_first, b_first = v_first, w_first
     return pairs
 
 

@@ -23,13 +23,16 @@ from .costs cimport Costs
 from .mapping cimport NodeMapping
 from .model cimport sums_are_exact
 from .pair.paths cimport Arena
+from .pair.solver cimport PairSolver
 
 from time import perf_counter
 
 cdef int ROUNDS = -1            # before the limit is used; 0 asks about all pairs, -1 goes by time
 cdef int FEW_PAIRS = 16         # too few to pay for a round
 cdef double PATIENCE = 0.25     # the share of time that the rounds may take
-cdef double PAIR_TIME = 15e-9   # seconds that a round takes for a pair of nodes, until one is timed
+cdef double CELL_TIME = 0.5e-9  # seconds of a round without a band, for each cell of the DP
+cdef double PAIR_TIME = 15e-9   # and for each pair of nodes
+cdef double SMALL_CELLS = 4000  # no band is tried for fewer
 cdef double SLACK = 1 + 1e-9    # keeps the mappings that tie but for rounding
 cdef double JOB_CELLS = 3e6     # a round of more runs as a job, which Ctrl-C can stop
 cdef Py_ssize_t UNCHECKED = 4096  # pairs whose table is not worth a check of the memory limit
@@ -193,8 +196,7 @@ cdef class Search:
                 started = perf_counter()
                 self.ask_diagonal()
                 calls = perf_counter() - started
-                # Two rounds are the least that can help.
-                go_on = calls / renames.asked * renames.size > 4 * PAIR_TIME * self.a.n * self.b.n
+                go_on = self.rounds_may_pay(calls / renames.asked * renames.size)
         while go_on:
             started, known = perf_counter(), renames.asked
             self.solve()
@@ -223,6 +225,18 @@ cdef class Search:
             self.solve()
             self.ask_mapped()
         return 0
+
+    cdef int rounds_may_pay(self, double all_calls) except -1:
+        """With a quick callback, only rounds that a band settles do, and so only like shapes."""
+        cdef PairSolver solver = self.costs.borrow()
+        solver.load(self.a.nodes(), self.b.nodes())
+        cdef double full_round = CELL_TIME * solver.cells + PAIR_TIME * self.a.n * self.b.n
+        cdef bint pays = PATIENCE * all_calls > 2 * full_round
+        if not pays and solver.cells > SMALL_CELLS:
+            with nogil:
+                pays = solver.try_bands(INFINITY) >= 0
+        self.costs.give_back(solver)
+        return pays
 
     cdef int solve(self) except -1:
         cdef double cells = 6.0 * self.a.n * self.b.n
