@@ -54,3 +54,10 @@ def test_a_radius_for_whole_trees(search, tmp_path):
 )
 def test_what_is_refused(search, options, cause):
     assert cause in search("--pattern", "{a}", *options)
+
+
+def test_a_matrix_from_patterns_to_trees(tmp_path):
+    (tmp_path / "p").write_text("{*{b}}\n")
+    (tmp_path / "x").write_text("{a{c}{b}}\n{b}\n")
+    files = [str(tmp_path / name) for name in "px"]
+    assert CliRunner().invoke(main, ["matrix", *files, "--measure", "pattern"]).stdout == "0\t1\n"

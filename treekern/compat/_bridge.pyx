@@ -38,7 +38,7 @@ def walk(roots, children):
 
 def ask_pairs(cost, list first not None, list second not None):
     """(the matrix of cost(x, y), the types of the answers)"""
-    table = allocate((len(first), len(second)), np.float64, "the table of costs", "use a cost_key")
+    table = allocate((len(first), len(second)), np.float64, "the table of costs", "leave out delta")
     cdef double[:, ::1] costs = table
     cdef Py_ssize_t i, j
     cdef set kinds = set()

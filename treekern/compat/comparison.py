@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
+from functools import lru_cache
 from numbers import Integral
 from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from .. import EditDistance, Forest, Tree, Vectorized, distance
+from .. import EditDistance, Forest, Tree, UnorderedDistance, Vectorized, distance
 from .._util.arrays import Floats
-from ..backend import Renames, from_postorder, map_by_asking, map_nodes
+from ..backend import Renames, from_postorder, map_by_asking, map_nodes, map_unordered
 from ._bridge import ask_pairs, first_invalid, traceback_order, walk
 
 Cost = Callable[..., Any]
+Kind = type[EditDistance] | type[UnorderedDistance]
 ROUNDING = 1e-6  # a rename cost so far below 0 is 0: `1 - cosine` gives such values
 
 
@@ -34,7 +36,7 @@ class Comparison:
     b: Walked
     kinds: set[type]
     _items: tuple[Tree | Forest, Tree | Forest]
-    _measure: EditDistance
+    _measure: EditDistance | UnorderedDistance
 
     def distance(self) -> float:
         return distance(*self._items, self._measure)
@@ -46,6 +48,10 @@ class Comparison:
     def mapping(self) -> Any:
         """A cheapest one. Ties go to deleting and then to inserting, as in all three originals."""
         return map_nodes(self._measure, *self._items, textbook=True)
+
+    def unordered_partners(self) -> list[int]:
+        """For an ``UnorderedDistance``: each node of a's partner, or -1."""
+        return map_unordered(self._measure, *self._items)[0]
 
     def node_pairs(self, defer: bool = False) -> list[tuple[Any, Any, float]]:
         """(node of a, node of b, cost) for each operation, in ``traceback_order``."""
@@ -89,31 +95,34 @@ class ByLabels(Comparison):
     """Constant costs. Unhashable labels raise ``TypeError``."""
 
     def __init__(
-        self, a: Walked, b: Walked, labels: tuple[list[Any], list[Any]], costs: tuple[Any, Any, Any]
-    ) -> None:
-        self.a, self.b, self.kinds = a, b, set(map(type, costs))
-        self._items = from_postorder(labels[0], a.sizes), from_postorder(labels[1], b.sizes)
-        self._measure = EditDistance(*costs)
-
-
-class ByCallbacks(Comparison):
-    """Each callback is asked once a node or pair. Nodes with one key, not None, rename alike."""
-
-    def __init__(
         self,
         a: Walked,
         b: Walked,
-        costs: tuple[Cost, Cost, Cost],
-        key: Callable[[Any], Hashable] | None = None,
+        labels: tuple[list[Any], list[Any]],
+        costs: tuple[Any, Any, Any],
+        kind: Kind = EditDistance,
     ) -> None:
+        self.a, self.b, self.kinds = a, b, set(map(type, costs))
+        self._items = from_postorder(labels[0], a.sizes), from_postorder(labels[1], b.sizes)
+        self._measure = _constant(kind, *costs)
+
+
+@lru_cache(typed=True)
+def _constant(kind: Kind, *costs: Any) -> EditDistance | UnorderedDistance:
+    return kind(*costs)
+
+
+class UnorderedByCallbacks(Comparison):
+    """Each callback is asked once a node or pair."""
+
+    def __init__(self, a: Walked, b: Walked, costs: tuple[Cost, Cost, Cost]) -> None:
         self.a, self.b, (delete, insert, rename) = a, b, costs
         answers = _asked("delete", delete, a.nodes) + _asked("insert", insert, b.nodes)
-        (rows, first), (columns, second) = _distinct(a.nodes, key), _distinct(b.nodes, key)
-        table, self.kinds = ask_pairs(rename, first, second)
+        table, self.kinds = ask_pairs(rename, a.nodes, b.nodes)
         self.kinds.update(map(type, answers))
         n, indels = len(a.nodes), list(map(float, answers))
         for i, j in np.argwhere(~(table >= 0)):
-            table[i, j] = _repaired(table[i, j], first[i], second[j])
+            table[i, j] = _repaired(table[i, j], a.nodes[i], b.nodes[j])
         if table.max(initial=0) > (most := 2 * sum(indels) + 1):  # infinity forbids a rename
             np.minimum(table, most, out=table)
 
@@ -121,9 +130,9 @@ class ByCallbacks(Comparison):
             part: Floats = table.take([row for row, _ in old], 0)
             return part.take([column for column, _ in new], 1)
 
-        labels = list(zip(rows + columns, indels, strict=True))
+        labels = list(zip([*range(n), *range(len(b.nodes))], indels, strict=True))
         self._items = from_postorder(labels[:n], a.sizes), from_postorder(labels[n:], b.sizes)
-        self._measure = EditDistance(_indel, _indel, Vectorized(renames))
+        self._measure = UnorderedDistance(_indel, _indel, Vectorized(renames))
 
 
 _Label = tuple[int, float]  # a node's row or column in the table, and its own cost

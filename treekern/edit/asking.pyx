@@ -27,6 +27,8 @@ from .pair.solver cimport PairSolver
 
 from time import perf_counter
 
+from .mapping import run_once
+
 cdef int ROUNDS = -1            # before the limit is used; 0 asks about all pairs, -1 goes by time
 cdef int FEW_PAIRS = 16         # too few to pay for a round
 cdef double PATIENCE = 0.25     # the share of time that the rounds may take
@@ -247,7 +249,7 @@ cdef class Search:
         )
         self.mapping.start(self.costs, self.a.nodes(), self.b.nodes(), True)
         if cells > JOB_CELLS:
-            self.mapping.solve_as_job(cells)
+            run_once(self.mapping, cells)
         else:
             with nogil:
                 self.mapping.solve()

@@ -18,5 +18,4 @@ cdef class NodeMapping(Worker):
 
     cdef int start(self, Costs costs, Nodes a, Nodes b, bint textbook) except -1
     cdef int solve(self) except -1 nogil
-    cdef int solve_as_job(self, double cells) except -1
     cdef void end(self, Costs costs) noexcept

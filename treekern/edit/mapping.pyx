@@ -3,6 +3,7 @@
 cimport cython
 from libc.float cimport DBL_MAX
 from libc.stdint cimport int32_t
+from libcpp.vector cimport vector
 
 from ..engine.small cimport SmallJob, borrow_pair, give_back
 from ..engine.tiles cimport Tile, Worker, refuse_overflow
@@ -35,9 +36,39 @@ def map_nodes(measure, a, b, bint textbook=False):
         costs = measure._scoring(inputs)
         mapping.start(costs, nodes_of(<Items?>inputs.rows.items, 0),
                       nodes_of(<Items?>inputs.columns.items, 0), textbook)
-        mapping.solve_as_job((6.0 * mapping.a.n * mapping.b.n + 100) * costs.cell_time)
+        run_on_pair(inputs, costs, mapping)
     mapping.end(costs)
     return mapping
+
+
+def run_on_pair(inputs, scoring, worker):
+    """Run a worker that keeps its own result on the inputs' only pair, so that Ctrl-C stops it."""
+    cells = 6.0 * inputs.rows.sizes[0] * inputs.columns.sizes[0] + 100
+    run_once(worker, cells * scoring.cell_time)
+
+
+def run_once(worker, double cells):
+    """As a job of one tile, for which ``cells`` is the estimate."""
+    only, cuts = np.zeros(1, np.int64), np.arange(2, dtype=np.int64)
+    run(Plan(Shape.PAIRED, only, only, cuts, cuts, lambda: worker, cells), Sink())
+
+
+def known_mapping(a_sizes, b_sizes, list partners, list costs):
+    """A mapping that was found elsewhere. ``costs`` has those of a, and then those of b."""
+    cdef NodeMapping mapping = NodeMapping.__new__(NodeMapping)
+    mapping.a.n, mapping.b.n, mapping.unit = len(a_sizes), len(b_sizes), 1
+    mapping.numbers = partners + preorder_of(a_sizes) + preorder_of(b_sizes) + [0] * len(a_sizes)
+    mapping.prices = costs
+    return mapping
+
+
+def preorder_of(vector[int32_t] sizes):
+    """Each node's place in preorder, from the subtrees' sizes in postorder."""
+    cdef vector[int32_t] places = sizes, scratch
+    scratch.resize(sizes.size() + 1)
+    preorder_places(Nodes(NULL, sizes.data(), <int32_t>sizes.size(), NULL), places.data(),
+                    scratch.data())
+    return places
 
 
 @cython.final
@@ -51,18 +82,9 @@ cdef class NodeMapping(Worker):
         self.prices.resize(a.n + b.n)
         return 0
 
-    cdef int solve_as_job(self, double cells) except -1:
-        """With threads, and open to Ctrl-C."""
-        only, cuts = np.zeros(1, np.int64), np.arange(2, dtype=np.int64)
-        run(Plan(Shape.PAIRED, only, only, cuts, cuts, self.itself, cells), Sink())
-        return 0
-
     cdef void end(self, Costs costs) noexcept:
         costs.give_back(self.solver)
         self.solver = None
-
-    def itself(self):
-        return self
 
     cdef int compute(self, const Tile* tile, double[::1] values) except -1 nogil:
         self.solver.stop, self.solver.n_threads = self.stop, self.n_threads
