@@ -52,7 +52,11 @@ def receipts(count=30):
         return f"{rng.randint(5, 250)},{rng.choice(['000', '500'])}"
 
     def item():
-        return {"nm": " ".join(rng.sample(words, 3)), "cnt": str(rng.randint(1, 4)), "price": price()}
+        return {
+            "nm": " ".join(rng.sample(words, 3)),
+            "cnt": str(rng.randint(1, 4)),
+            "price": price(),
+        }
 
     pairs = []
     for _ in range(count):

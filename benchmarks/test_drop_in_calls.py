@@ -104,7 +104,9 @@ def test_apted(timed, method, callback, size, name):
         return getattr(module.APTED(a, b, Callback() if callback else None), method)()
 
     items = [module.helpers.Tree.from_text(str(tree)) for tree in trees(size)]
-    time_pairs(timed, f"apted's {method}{', callback' * callback}, {size} nodes", name, call, items, 3)
+    time_pairs(
+        timed, f"apted's {method}{', callback' * callback}, {size} nodes", name, call, items, 3
+    )
 
 
 @pytest.mark.parametrize("name", CONTENDERS)

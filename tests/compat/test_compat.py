@@ -2,10 +2,12 @@
 
 import json
 import math
+import operator
 import pickle
 import random
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from types import SimpleNamespace
@@ -124,7 +126,7 @@ def test_apted_command_line(tmp_path):
     def run(*arguments):
         return CliRunner().invoke(main, list(map(str, arguments))).stdout
 
-    assert run("-t", "{a{b}}", "{a{c}{b}}", "-m") == "1\n2 -> 3\n1 -> 2\n0 -> 1\n"
+    assert run("-t", "{a{b}}", "{a{c}{b}}", "-m") == "1\n2 -> 3\n0 -> 1\n1 -> 2\n"
     (tmp_path / "a").write_text("{a}\n")
     assert run("-v", "-m", "-f", tmp_path / "a", tmp_path / "a").splitlines()[::2] == [
         "distance:             0",
@@ -312,3 +314,30 @@ def test_chained_values_add_as_apteds_do():
     for kind in (apted.helpers.ChainedValue, our_apted.helpers.ChainedValue):
         total = kind(1) + kind(2)
         assert (int(total), bool(total), bool(kind()), total == kind(3)) == (3, True, False, True)
+
+
+def test_apted_reads_and_writes_brackets_as_the_original():
+    rng, Ours = random.Random(0), our_apted.helpers.Tree
+    for tree in TREES:
+        text = str(tree).replace("bb", rng.choice([" b\\ ", "表\r\n", '"']))
+        wanted = apted.helpers.Tree.from_text(text).bracket()
+        assert Ours.from_text(text).bracket() == wanted == text
+    assert Ours.from_text(" {a{b} {c}}\n").bracket() == "{a{b}{c}}"
+    for text in ("", "}", "{a}}", "{a}{b}", "{a{b}x}", "{"):
+        with pytest.raises(ValueError):
+            Ours.from_text(text)
+
+
+def slow_difference(x, y, delta):
+    time.sleep(0.03)
+    return delta(x, y)
+
+
+def test_edist_pairwise_with_any_function():
+    X = [1, 5, 12]
+    for cost in (operator.sub, lambda x, y: x - y):  # only the first can go to other processes
+        found = our_edist.pairwise_distances(X, X[:2], slow_difference, cost, num_jobs=2)
+        assert found.tolist() == [[0, -4], [4, 0], [11, 7]]
+        found = our_edist.pairwise_distances_symmetric(X, slow_difference, cost, num_jobs=2)
+        assert found.tolist() == [[0, -4, -11], [-4, 0, -7], [-11, -7, 0]]
+    assert our_edist.pairwise_distances(X, [], operator.sub).shape == (3, 0)

@@ -41,7 +41,7 @@ def test_odd_input(each_route):
     assert ours.uted([[1]], [[]], [[2]], [[]]) == 1  # unhashable nodes
     assert ours.uted(leaf, leaf, delta=lambda x, y: math.inf if x and y else 1) == 2
     assert ours.uted(leaf, leaf, delta=lambda x, y: -1e-9 if x and y else 1) == 0
-    with pytest.raises(ValueError, match=r"rename\(\('a', 'a'\)\) is nan"):
+    with pytest.raises(ValueError, match=r"rename\('a', 'a'\) is nan"):
         ours.uted(leaf, leaf, delta=lambda x, y: math.nan if x and y else 1)
     with pytest.raises(ValueError, match=r"delete\('a'\) is -1"):
         ours.uted(leaf, leaf, delta=lambda x, y: -1)

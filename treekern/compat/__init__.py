@@ -8,7 +8,7 @@ _installed = False
 
 
 def install() -> None:
-    """Make ``import apted``, ``import zss`` and ``import edist.ted`` give treekern's drop-in layers.
+    """Make imports of apted, zss and edist give treekern's drop-in layers.
 
     Use it for a package that you cannot change, and call it before you import that package.
     It holds for the rest of the process, and in the workers that ``multiprocessing``,

@@ -82,7 +82,6 @@ class ByAsking(Comparison):
             (b.sizes, inserts, columns),
             Renames(rename, first, second, _repaired),
         )
-        self.kinds.update(map(type, deletes + inserts))
 
     def distance(self) -> float:
         return self._distance
@@ -104,7 +103,7 @@ class ByLabels(Comparison):
     ) -> None:
         self.a, self.b, self.kinds = a, b, set(map(type, costs))
         self._items = from_postorder(labels[0], a.sizes), from_postorder(labels[1], b.sizes)
-        self._measure = _constant(kind, *costs)
+        self._measure = _constant(kind, *costs)  # type: ignore[arg-type]
 
 
 @lru_cache(typed=True)
@@ -160,10 +159,10 @@ def _refusal(call: str, answer: Any) -> ValueError:
 
 def _distinct(
     nodes: list[Any], key: Callable[[Any], Hashable] | None
-) -> tuple[list[int], list[Any]]:
-    """Each node's place in a list that has one node for each key."""
+) -> tuple[list[int] | None, list[Any]]:
+    """Each node's place in a list that has one node for each key. None is each one's own."""
     if key is None:
-        return list(range(len(nodes))), nodes
+        return None, nodes
     places: dict[Hashable, int] = {}
     numbers, examples = [], list[Any]()
     for node in nodes:

@@ -20,7 +20,16 @@ from .._util.docstrings import fill_docstring
 from ..backend import from_postorder, map_by_nodes
 from ._bridge import traceback_order
 from .alignment import Alignment, Tuple
-from .comparison import ROUNDING, ByAsking, ByLabels, Comparison, Cost, Kind, UnorderedByCallbacks, Walked
+from .comparison import (
+    ROUNDING,
+    ByAsking,
+    ByLabels,
+    Comparison,
+    Cost,
+    Kind,
+    UnorderedByCallbacks,
+    Walked,
+)
 from .each_pair import each_pair
 from .edist_lists import plain_costs, postorder
 
@@ -387,7 +396,7 @@ def _compare(x: _Input, y: _Input, delta: Cost | None, kind: Kind = EditDistance
         except TypeError:  # unhashable nodes
             costs = (lambda _: 1), (lambda _: 1), (lambda old, new: int(old != new))
     else:
-        costs = (lambda old: delta(old, None)), (lambda new: delta(None, new)), delta
+        costs = (lambda old: delta(old, None)), partial(delta, None), delta
     return ByAsking(a, b, costs) if kind is EditDistance else UnorderedByCallbacks(a, b, costs)
 
 

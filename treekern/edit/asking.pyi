@@ -13,8 +13,8 @@ class Renames:
     ) -> None: ...
 
 def map_by_asking(
-    a: tuple[list[int], list[float], list[int]],
-    b: tuple[list[int], list[float], list[int]],
+    a: tuple[list[int], list[float], list[int] | None],
+    b: tuple[list[int], list[float], list[int] | None],
     renames: Renames,
 ) -> tuple[NodeMapping, float, set[type]]: ...
 def tune(rounds: int) -> int: ...

@@ -128,12 +128,19 @@ cdef class Operand:
 
     cdef int load(self, tuple given, Py_ssize_t stride) except -1:
         cdef int32_t node, child
-        self.sizes, self.costs, self.places = given
-        self.n, self.integral = self.sizes.size(), True
+        cdef list sizes = given[0], costs = given[1], places = given[2]
+        self.n, self.integral = len(sizes), True
+        self.sizes.resize(self.n)
+        self.costs.resize(self.n)
+        self.places.resize(self.n)
+        self.cheapest.reserve(self.n + 1)
         self.labels.resize(self.n)
         self.offsets.resize(self.n)
         self.depths.resize(self.n)
+        for node in range(self.n):
+            self.sizes[node], self.costs[node] = sizes[node], costs[node]
         for node in range(self.n - 1, -1, -1):
+            self.places[node] = node if places is None else places[node]
             self.labels[node], self.offsets[node] = node, self.places[node] * stride
             self.integral &= floor(self.costs[node]) == self.costs[node]
             child = node - 1
@@ -152,10 +159,10 @@ cdef class Operand:
 
 
 def map_by_asking(tuple a not None, tuple b not None, Renames renames not None):
-    """(the textbook's cheapest mapping, its cost, the types of the answers for its renames)
+    """(the textbook's cheapest mapping, its cost, the types of its renames' and all indels' costs)
 
     A tree is three lists in postorder: the subtrees' sizes, the nodes' finite costs of deletion or
-    insertion, and their places in the lists of ``renames``.
+    insertion, and their places in the lists of ``renames``, or None for their own numbers.
     """
     cdef Search search = Search.__new__(Search)
     search.start(a, b, renames)
@@ -165,6 +172,8 @@ def map_by_asking(tuple a not None, tuple b not None, Renames renames not None):
     for v in range(search.a.n):
         if search.mapping.numbers[v] >= 0:
             types.add(renames.types[renames.kinds[search.cell(v, search.mapping.numbers[v])]])
+    for cost in <list>a[1] + <list>b[1]:
+        types.add(type(cost))
     return search.mapping, search.mapping_cost(), types
 
 
@@ -174,6 +183,7 @@ cdef class Search:
     cdef Renames renames
     cdef Costs costs
     cdef NodeMapping mapping  # of the latest round
+    cdef bint unlike          # the shapes alone are too far apart for a band
 
     cdef int start(self, tuple a, tuple b, Renames renames) except -1:
         self.a, self.b, self.renames = Operand.__new__(Operand), Operand.__new__(Operand), renames
@@ -237,6 +247,7 @@ cdef class Search:
         if not pays and solver.cells > SMALL_CELLS:
             with nogil:
                 pays = solver.try_bands(INFINITY) >= 0
+            self.unlike = not pays
         self.costs.give_back(solver)
         return pays
 
@@ -248,6 +259,7 @@ cdef class Search:
             and sums_are_exact(self.renames.ceiling, 1)
         )
         self.mapping.start(self.costs, self.a.nodes(), self.b.nodes(), True)
+        self.mapping.solver.unlike = self.unlike
         if cells > JOB_CELLS:
             run_once(self.mapping, cells)
         else:

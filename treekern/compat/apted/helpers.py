@@ -1,12 +1,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from operator import attrgetter
 from typing import Any
 
 from ... import Tree as NativeTree
 from ... import parse
-from ..comparison import Walked
+from ._brackets import read_plain, write
 
 
 class Tree:
@@ -40,11 +39,7 @@ class Tree:
         str
             Such as ``{a{b}{c}}``.
         """
-        nodes, sizes = Walked.of([self], attrgetter("children"))
-        opening: list[list[str]] = [[] for _ in nodes]  # per leaf: the nodes that start with it
-        for place, node in enumerate(nodes):
-            opening[place - sizes[place] + 1].append(f"{{{node.name}")
-        return "".join("".join(reversed(names)) + "}" for names in opening)
+        return write(self)
 
     def __repr__(self) -> str:
         return self.bracket()
@@ -68,6 +63,9 @@ class Tree:
         ValueError
             If the text is not exactly one tree.
         """
+        if (plain := read_plain(text, cls)) is not None:
+            return plain
+        # The library's reader takes white space between trees, and explains what is wrong.
         curly = text.lstrip().startswith("{")
         parsed = parse(text.replace("\\", "\\\\"), "curly") if curly else None
         if not isinstance(parsed, NativeTree):

@@ -25,7 +25,10 @@ class Node:
 
     def get(self, label: Any) -> Node | None:
         """The first node in preorder that has the label."""
-        return next((node for node in self._preorder() if node.label == label), None)
+        for node in self._preorder() if self.children else (self,):
+            if node.label == label:
+                return node
+        return None
 
     def iter(self) -> Iterator[Node]:
         """Breadth first, as zss does."""

@@ -144,6 +144,14 @@ cdef class Banded:
             above, left, remove = self.row_start[x - 1], self.row_start[left_x], self.a.costs[node]
             matched = self.matched + node * self.stride + self.shift
             best = INFINITY
+            if left_x and k >= self.a.n + self.b.n and band >= k:  # most rows of a full table
+                d[row] = best = d[above] + remove
+                for y in range(1, high + 1):
+                    other = other_first + y - 1
+                    mapped = d[left + y - sizes[other]] + matched[other]
+                    other_way = min(d[above + y] + remove, mapped)
+                    d[row + y] = best = min(best + inserts[other], other_way)
+                continue
             for y in range(low, high + 1):
                 other_way = d[above + y] + remove if above != NO_ROW and y < x + band else INFINITY
                 if y:

@@ -19,6 +19,7 @@ cdef class PairSolver(PairScorer):
     cdef object table_for              # makes a rename table for each pair, if there is no other
     cdef bint per_pair
     cdef int vector_bytes              # the CPU's widest; 0 keeps to the Cython loops
+    cdef bint unlike                   # the pair is known to be too far apart for a band
     cdef bint textbook                 # break ties as plain Zhang-Shasha does
     cdef bint bound_only               # settle for a lower bound where only the full table would do
 

@@ -55,7 +55,7 @@ cdef class PairSolver(PairScorer):
 
     cdef void reset(self) noexcept nogil:
         PairScorer.reset(self)
-        self.textbook = self.bound_only = self.per_pair = False
+        self.textbook = self.unlike = self.bound_only = self.per_pair = False
         self.reuse_first_tree(False)
 
     def is_stopped(self):
@@ -248,7 +248,7 @@ cdef class PairSolver(PairScorer):
                 self.pattern.trace(&self.a.scratch[0], &self.b.scratch[0])
             return found
         if n and m and not self.stop[0]:
-            found = UNTRIED if small else self.try_bands(INFINITY)
+            found = UNTRIED if small or self.unlike else self.try_bands(INFINITY)
         if found == UNTRIED:
             if small:
                 found = small_forest_distance(
