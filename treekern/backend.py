@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._util.gaps import Gaps
 from .corpus import Corpus, refuse_data_frame, relabelled, require_collection
+from .edit.asking import Renames, map_by_asking
 from .edit.mapping import map_nodes
 from .edit.measure import as_measure
 from .edit.simd import instruction_set, instruction_sets
@@ -55,6 +56,7 @@ __all__ = [
     "Morpheme",
     "Record",
     "Records",
+    "Renames",
     "Sentence",
     "Source",
     "StringLabels",
@@ -77,6 +79,7 @@ __all__ = [
     "instruction_set",
     "instruction_sets",
     "labels_of",
+    "map_by_asking",
     "map_by_nodes",
     "map_nodes",
     "map_unordered",

@@ -9,6 +9,7 @@ import math
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,8 +18,19 @@ from .. import Corpus, EditDistance, Forest, Tree, UnorderedDistance, cdist
 from .._util.arrays import Floats
 from .._util.docstrings import fill_docstring
 from ..backend import from_postorder, map_by_nodes
+from ._bridge import traceback_order
 from .alignment import Alignment, Tuple
-from .comparison import ROUNDING, ByCallbacks, ByLabels, Comparison, Cost, Kind, Walked
+from .comparison import (
+    ROUNDING,
+    ByAsking,
+    ByLabels,
+    Comparison,
+    Cost,
+    Kind,
+    UnorderedByCallbacks,
+    Walked,
+)
+from .each_pair import each_pair
 from .edist_lists import plain_costs, postorder
 
 __all__ = [
@@ -120,10 +132,9 @@ def ted_backtrace(
     """
     # The reverse of the mirror images' postorder is the preorder.
     x, y = _inputs(x_nodes, x_adj, y_nodes, y_adj, mirrored=True)
-    alignment = Alignment()
-    for i, j, _ in reversed(list(_compare(x, y, delta).pairs())):
-        alignment.append_tuple(-1 if i is None else x[1][i], -1 if j is None else y[1][j])
-    return alignment
+    pairs = traceback_order(_compare(x, y, delta).mapping().partners, x[0].sizes, y[0].sizes)
+    old, new = [*x[1], -1], [*y[1], -1]
+    return _alignment([(old[i], new[j]) for i, j in pairs])
 
 
 @fill_docstring
@@ -216,7 +227,7 @@ def uted_backtrace(
     partners = small[0] if small else _compare(x, y, delta, UnorderedDistance).unordered_partners()
     pairs = sorted(zip(x[1], [-1 if w < 0 else y[1][w] for w in partners], strict=True))
     pairs += [(-1, j) for j in sorted(set(y[1]).difference(j for _, j in pairs))]
-    return Alignment([Tuple(None, i, j) for i, j in pairs])
+    return _alignment(pairs)
 
 
 @fill_docstring
@@ -247,13 +258,9 @@ def pairwise_distances(
     >>> edist.pairwise_distances(trees[:1], trees, edist.ted)
     array([[0., 1.]])
     """
-    kind = _kind_of(dist)
-    X = _corpus(Xs, delta) if kind else None
-    if kind and X is not None and (Y := X if Ys is Xs else _corpus(Ys, delta)) is not None:
-        measure = kind() if delta is None else _measure(delta, kind)
-        with suppress(_Infinite):
-            return cdist(X, Y, measure, workers=None if num_jobs == 8 else num_jobs)
-    return np.array(pairwise_backtraces(Xs, Ys, dist, delta), float).reshape(len(Xs), len(Ys))
+    if (matrix := _matrix(Xs, Ys, dist, delta, num_jobs)) is None:
+        matrix = np.array(pairwise_backtraces(Xs, Ys, dist, delta, num_jobs), float)
+    return matrix.reshape(len(Xs), len(Ys))
 
 
 @fill_docstring
@@ -284,7 +291,11 @@ def pairwise_distances_symmetric(
     array([[0., 1.],
            [1., 0.]])
     """
-    upper = np.triu(pairwise_distances(Xs, Xs, dist, delta, num_jobs), 1)
+    if (matrix := _matrix(Xs, Xs, dist, delta, num_jobs)) is None:
+        matrix, above = np.zeros((len(Xs), len(Xs))), np.triu_indices(len(Xs), 1)
+        first, second = ([Xs[k] for k in side.tolist()] for side in above)
+        matrix[above] = each_pair(_with_delta(dist, delta), first, second, num_jobs)
+    upper = np.triu(matrix, 1)
     return upper + upper.T
 
 
@@ -296,7 +307,7 @@ def pairwise_backtraces(
     delta: Cost | None = None,
     num_jobs: int = 8,
 ) -> list[list[Any]]:
-    """Align each tree of one list with each tree of another, one pair at a time.
+    """Align each tree of one list with each tree of another.
 
     Parameters
     ----------
@@ -306,7 +317,7 @@ def pairwise_backtraces(
         Aligns one pair, as ``ted_backtrace`` does.
     $delta
     num_jobs : int, default 8
-        Ignored.
+        The most processes to use. A short job, or one that cannot be pickled, uses none.
 
     Returns
     -------
@@ -320,8 +331,34 @@ def pairwise_backtraces(
     >>> list(found[0][0])
     [0 vs. 0]
     """
-    options = {} if delta is None else {"delta": delta}
-    return [[dist_backtrace(x, y, **options) for y in Ys] for x in Xs]
+    first, second = [x for x in Xs for _ in Ys], list(Ys) * len(Xs)
+    found = each_pair(_with_delta(dist_backtrace, delta), first, second, num_jobs)
+    return [found[k * len(Ys) : (k + 1) * len(Ys)] for k in range(len(Xs))]
+
+
+def _with_delta(function: Cost, delta: Cost | None) -> Cost:
+    return function if delta is None else partial(function, delta=delta)
+
+
+def _matrix(
+    Xs: Sequence[Any], Ys: Sequence[Any], dist: Cost, delta: Cost | None, num_jobs: int
+) -> Floats | None:
+    """None unless the distances can run as one job."""
+    kind = _kind_of(dist)
+    X = _corpus(Xs, delta) if kind else None
+    if kind and X is not None and (Y := X if Ys is Xs else _corpus(Ys, delta)) is not None:
+        measure = kind() if delta is None else _measure(delta, kind)
+        with suppress(_Infinite):
+            return cdist(X, Y, measure, workers=None if num_jobs == 8 else num_jobs)
+    return None
+
+
+def _alignment(pairs: list[tuple[int, int]]) -> Alignment:
+    """In edist's own classes if the program has loaded them, as they equal no others."""
+    theirs = sys.modules.get("edist.alignment")
+    entry, found = (theirs.Tuple, theirs.Alignment()) if theirs else (Tuple, Alignment())
+    found.extend([entry(None, i, j) for i, j in pairs])
+    return found
 
 
 _Input = tuple[Walked, list[int]]  # the nodes in postorder, and the caller's index of each
@@ -352,15 +389,15 @@ def _map_small(a: Walked, b: Walked, delta: Cost | None) -> tuple[list[int], flo
 
 def _compare(x: _Input, y: _Input, delta: Cost | None, kind: Kind = EditDistance) -> Comparison:
     a, b = x[0], y[0]
-    if delta is not None:
-        return ByCallbacks(
-            a, b, (lambda old: delta(old, None), lambda new: delta(None, new), delta), kind=kind
-        )
-    with suppress(TypeError):  # unhashable nodes
-        return ByLabels(a, b, (a.nodes, b.nodes), (1, 1, 1), kind)
-    return ByCallbacks(
-        a, b, (lambda _: 1, lambda _: 1, lambda old, new: int(old != new)), kind=kind
-    )
+    costs: tuple[Cost, Cost, Cost]
+    if delta is None:
+        try:
+            return ByLabels(a, b, (a.nodes, b.nodes), (1, 1, 1), kind)
+        except TypeError:  # unhashable nodes
+            costs = (lambda _: 1), (lambda _: 1), (lambda old, new: int(old != new))
+    else:
+        costs = (lambda old: delta(old, None)), partial(delta, None), delta
+    return ByAsking(a, b, costs) if kind is EditDistance else UnorderedByCallbacks(a, b, costs)
 
 
 class _Infinite(Exception):
@@ -382,14 +419,13 @@ def _kind_of(dist: Cost) -> Kind | None:
     """None unless ``dist`` is a tree edit distance, ours or edist's."""
     name = getattr(dist, "__name__", "")
     modules = map(sys.modules.get, (__name__, "edist.ted", "edist.uted"))
-    if not any(getattr(module, name, None) is dist for module in modules):
-        return None
     kinds: dict[str, Kind] = {
         "ted": EditDistance,
         "standard_ted": EditDistance,
         "uted": UnorderedDistance,
     }
-    return kinds.get(name)
+    known = name in kinds and any(getattr(module, name, None) is dist for module in modules)
+    return kinds[name] if known else None
 
 
 def _corpus(trees: Sequence[Any], delta: Cost | None) -> Corpus | None:

@@ -9,16 +9,13 @@ from ..engine.small cimport SmallJob, borrow_pair, give_back
 from ..engine.tiles cimport Tile, Worker, refuse_overflow
 from ..tree.items cimport Items, Nodes, nodes_of
 from .costs cimport Costs
-from .pair.solver cimport PairSolver
 from .shapes cimport mirror_places
-
-from dataclasses import replace
 
 import numpy as np
 
-from ..engine.paired import plan_pairs
+from ..engine.plan import Plan
 from ..engine.run import run
-from ..engine.tiles import Sink
+from ..engine.tiles import Shape, Sink
 
 
 def map_nodes(measure, a, b, bint textbook=False):
@@ -40,15 +37,20 @@ def map_nodes(measure, a, b, bint textbook=False):
         mapping.start(costs, nodes_of(<Items?>inputs.rows.items, 0),
                       nodes_of(<Items?>inputs.columns.items, 0), textbook)
         run_on_pair(inputs, costs, mapping)
-    costs.give_back(mapping.solver)
-    mapping.solver = None
+    mapping.end(costs)
     return mapping
 
 
 def run_on_pair(inputs, scoring, worker):
     """Run a worker that keeps its own result on the inputs' only pair, so that Ctrl-C stops it."""
-    only = np.zeros(1, np.int64)
-    run(replace(plan_pairs(inputs, scoring, only, only), new_worker=lambda: worker), Sink())
+    cells = 6.0 * inputs.rows.sizes[0] * inputs.columns.sizes[0] + 100
+    run_once(worker, cells * scoring.cell_time)
+
+
+def run_once(worker, double cells):
+    """As a job of one tile, for which ``cells`` is the estimate."""
+    only, cuts = np.zeros(1, np.int64), np.arange(2, dtype=np.int64)
+    run(Plan(Shape.PAIRED, only, only, cuts, cuts, lambda: worker, cells), Sink())
 
 
 def known_mapping(a_sizes, b_sizes, list partners, list costs):
@@ -73,18 +75,16 @@ def preorder_of(vector[int32_t] sizes):
 cdef class NodeMapping(Worker):
     """Its lists go by postorder. For a large pair, it is also the worker that finds them."""
 
-    cdef PairSolver solver
-    cdef Nodes a, b  # until it is solved
-    cdef double unit
-    cdef vector[int32_t] numbers  # the partners; then the places of a, and of b, in preorder
-    cdef vector[double] prices
-
     cdef int start(self, Costs costs, Nodes a, Nodes b, bint textbook) except -1:
         self.solver, self.a, self.b, self.unit = costs.borrow(), a, b, costs.model.unit
         self.solver.textbook = textbook
         self.numbers.resize(2 * a.n + b.n + max(a.n, b.n))
         self.prices.resize(a.n + b.n)
         return 0
+
+    cdef void end(self, Costs costs) noexcept:
+        costs.give_back(self.solver)
+        self.solver = None
 
     cdef int compute(self, const Tile* tile, double[::1] values) except -1 nogil:
         self.solver.stop, self.solver.n_threads = self.stop, self.n_threads

@@ -18,6 +18,7 @@ from .paths cimport Arena
 from .side cimport Side, is_inner_keyroot, rename_cost, start_matched
 
 cdef int64_t NO_ROW = INT64_MIN
+cdef double TIE = 1 + 1e-12  # the textbook's ties include those that rounding broke
 
 
 @cython.final
@@ -143,6 +144,14 @@ cdef class Banded:
             above, left, remove = self.row_start[x - 1], self.row_start[left_x], self.a.costs[node]
             matched = self.matched + node * self.stride + self.shift
             best = INFINITY
+            if left_x and k >= self.a.n + self.b.n and band >= k:  # most rows of a full table
+                d[row] = best = d[above] + remove
+                for y in range(1, high + 1):
+                    other = other_first + y - 1
+                    mapped = d[left + y - sizes[other]] + matched[other]
+                    other_way = min(d[above + y] + remove, mapped)
+                    d[row + y] = best = min(best + inserts[other], other_way)
+                continue
             for y in range(low, high + 1):
                 other_way = d[above + y] + remove if above != NO_ROW and y < x + band else INFINITY
                 if y:
@@ -170,7 +179,7 @@ cdef class Banded:
         cdef vector[Pair]* pending = &self.pairs
         pending.assign(1, Pair(self.a.n, self.b.n))
         cdef int64_t x, y, v, w, first, other_first, left_x, left_y
-        cdef double mapped
+        cdef double mapped, enough
         cdef bint deletes, inserts
         while not pending.empty():
             v, w = pending.back().v, pending.back().w
@@ -189,9 +198,10 @@ cdef class Banded:
                 elif llabs(v - w) <= self.k:
                     mapped = self.matched[v * self.stride + self.shift + w]
                     mapped += self.at(left_x, left_y)
-                deletes = self.at(x - 1, y) + self.a.costs[v] <= self.at(x, y)
-                inserts = self.at(x, y - 1) + self.b.costs[w] <= self.at(x, y)
-                if mapped <= self.at(x, y) and not (textbook and (deletes or inserts)):
+                enough = self.at(x, y) * (TIE if textbook else 1)
+                deletes = self.at(x - 1, y) + self.a.costs[v] <= enough
+                inserts = self.at(x, y - 1) + self.b.costs[w] <= enough
+                if mapped <= enough and not (textbook and (deletes or inserts)):
                     partners[v] = w
                     if left_x == 0 and left_y == 0:
                         x, y = x - 1, y - 1

@@ -55,7 +55,7 @@ cdef class PairSolver(PairScorer):
 
     cdef void reset(self) noexcept nogil:
         PairScorer.reset(self)
-        self.textbook = self.bound_only = self.per_pair = False
+        self.textbook = self.unlike = self.bound_only = self.per_pair = False
         self.reuse_first_tree(False)
 
     def is_stopped(self):
@@ -185,7 +185,8 @@ cdef class PairSolver(PairScorer):
             if self.stop[0]:
                 return 0
             # A mapping outside the band has over k deletions and insertions, so it costs more.
-            if k >= enough or found <= (k + 1) * cheapest:
+            # The textbook may prefer one that costs the same.
+            if k >= enough or found * (1 + 1e-9 * self.textbook) <= (k + 1) * cheapest:
                 return min(found, DBL_MAX)
             self.lower = max(self.lower, (k + 1) * cheapest)
             k = min(2 * k + 1, enough, max(k + 1, ceil(found / cheapest) - 1))
@@ -247,7 +248,7 @@ cdef class PairSolver(PairScorer):
                 self.pattern.trace(&self.a.scratch[0], &self.b.scratch[0])
             return found
         if n and m and not self.stop[0]:
-            found = UNTRIED if small else self.try_bands(INFINITY)
+            found = UNTRIED if small or self.unlike else self.try_bands(INFINITY)
         if found == UNTRIED:
             if small:
                 found = small_forest_distance(
