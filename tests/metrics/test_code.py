@@ -70,10 +70,65 @@ def test_script():
     assert (operation.old, operation.new) == ("integer", "identifier")
 
 
-def test_unknown_language():
-    with pytest.raises(ImportError, match="pip install tree-sitter-no-such"):
-        tsed([], [], "no_such")
+def test_unknown_language(monkeypatch):
+    monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
+    with pytest.raises(ImportError, match="pip install tree-sitter-c-sharp"):
+        tsed([], [], "csharp")
     with pytest.raises(ValueError, match="'cpp'"):
         tsed([], [], "c++")
     with pytest.raises(TypeError, match="language must be"):
         tsed([], [], None)
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"),
+    [("py", "mean 'python'"), ("Pyton", "mean 'python'"), ("no_such", "check its name")],
+)
+def test_no_package_name_is_guessed(name, advice):
+    with pytest.raises(ImportError, match=advice) as caught:
+        tsed([], [], name)
+    assert "pip install" not in str(caught.value)
+
+
+CODE = "def g(n):\n    return n + 1\n"
+DOCUMENTED = 'def g(n):\n    """Use:\n\n```python\ng(1)\n```\n    """\n    return n\n'
+
+
+@pytest.mark.parametrize("language", ["python", PYTHON])
+@pytest.mark.parametrize(
+    "chat",
+    [
+        "```python\n{}```",
+        "Here's the 関数:\n\n```\n{}```\nThat's all.",
+        "Sure: ```py\r\n{}",
+        "```bash\npip install g\n```\nThen:\n~~~Python\n{}~~~",
+        "<think>\n```python\npass\n```\n</think>\n```python\n{}```",
+        "<think>Hm.</think>\n{}",
+    ],
+)
+def test_code_within_chat(chat, language):
+    assert tsed([chat.format(CODE)], [CODE], language)[0] == 1
+
+
+def test_a_longer_fence_holds_a_shorter_one():
+    assert tsed([f"Here:\n````python\n{DOCUMENTED}````"], [DOCUMENTED], "python")[0] == 1
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        DOCUMENTED,
+        f"s = '{'表' * 40}'\n{DOCUMENTED}",
+        '"""```python\ng(1)\n```"""\nx = 1\n',
+        "# ```python\n# g(1)\n# ```\nx = 1\n",
+        "x = ~~~y\nz = 1\n",
+        's = """\n</think>\n"""\nx = 1\n',
+    ],
+)
+def test_a_fence_within_code_is_code(code):
+    assert tsed([code], [CODE], "python")[0] == pytest.approx(literal_tsed(code, CODE))
+
+
+def test_a_fence_within_broken_code_is_code():
+    assert tsed([DOCUMENTED + "x = ("], [DOCUMENTED], "python")[0] > 0.7
+    assert tsed([CODE + "```\nIt adds."], [CODE], "python")[0] > 0.5

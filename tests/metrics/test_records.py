@@ -3,6 +3,7 @@
 import json
 import random
 
+import numpy as np
 import pytest
 from rapidfuzz.distance import Levenshtein
 
@@ -97,6 +98,10 @@ def test_unordered_ignores_the_order_of_lists():
         "Sure: ```\r\n{}\r\n```\r\nDone.",
         "```json{}```",
         "~~~\n{}",
+        "As [1] says of {{names}} [sic]: {}. That's all.",
+        '<think>Perhaps {{"a": "a draft that is longer than the answer"}}</think>{}',
+        'Perhaps {{"a":\n</think>\n{}',
+        "```python\nprint({{'a': 'some code that is longer than it'}})\n```\n```\n{}\n```",
     ],
 )
 def test_text(wrapping):
@@ -130,3 +135,44 @@ def test_a_script_costs_the_distance(ordered):
             assert script.cost == literal_distance(predicted, true, ordered)
     (operation,) = metric.explain({"a": "tee"}, {"a": "tea"}).operations
     assert (str(operation.old), str(operation.new)) == ('"tee"', '"tea"')
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"a": {"b": "x"}, "c": "cut',
+        'See [1]: [{"a": {"b": "x"}}, {"a"',
+        '```json\n{"a": {"b": "x"},\n```',
+        """{'a': {"b": "x"}}""",
+        '{"c": 1}, "a": {"b": "a longer x"}}',
+        '"a": {"b": "x"}}',
+        '{"b": "x"}, {"b": "y"}]',
+        '<think>Perhaps {"b": "x"}',
+        "{ [" * 50_000,
+        '["\\' * 50_000,
+        "```\n" * 50_000,
+    ],
+    ids=lambda text: text[:20],
+)
+def test_no_piece_of_broken_json_is_scored(text):
+    assert METRICS["json_accuracy"]().score([text], [{"b": "x"}]).problems == ["unparsable"]
+
+
+def test_numpy_values():
+    true = {"a": ["x", "y"], "b": [1, 2], "c": [{"d": 0.1}], "e": [0.1, 3], "f": 5}
+    arrays = {key: np.array(value) for key, value in true.items()} | {"g": np.array([])}
+    arrays["e"] = [np.float32(0.1), np.int64(3)]
+    assert json_accuracy([arrays, true], [true, arrays]).tolist() == [1, 1]
+
+
+def test_values_that_are_not_scored():
+    extras = [0, False, [[1]], ["x", {"k": "v"}], np.eye(2), None, "", [], [0, None], True]
+    scores = METRICS["json_accuracy"]().score([None] * 10, [{"a": "x", "b": b} for b in extras])
+    assert scores.partial == [True] * 5 + [False] * 5
+    with pytest.raises(ValueError, match="lists within lists"):
+        json_accuracy([None], [[[1, 2]]])
+
+
+def test_ordered_is_a_bool():
+    with pytest.raises(TypeError, match="ordered must be True or False"):
+        json_accuracy([], [], "unordered")

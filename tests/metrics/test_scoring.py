@@ -5,6 +5,7 @@ import pickle
 import random
 import tracemalloc
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -28,10 +29,15 @@ def case(request):
 def test_unusable_predictions_score_zero(case):
     metric, true, _ = case
     predicted = [None, math.nan, true, "", " \n", b"", true.encode()]
-    values, problems = metric.score(predicted, [true] * 7)
+    values, problems, *_ = metric.score(predicted, [true] * 7)
     assert values.tolist() == [0, 0, 1, 0, 0, 0, 1]
     assert problems == ["missing", "missing", None, "empty", "empty", "empty", None]
     assert metric.explain(None, true) is None
+
+
+def test_gaps_in_a_data_frame_are_missing(case):
+    metric, true, _ = case
+    assert metric.score([pd.NA, np.float32("nan")], [true] * 2).problems == ["missing"] * 2
 
 
 @pytest.mark.parametrize("item", ["Sorry | no.", "<p>a</p>", "<table", 3, ["a"]])
@@ -50,7 +56,7 @@ def test_damaged_predictions_never_raise(case):
                 ["", "```", *'<>{}()":|&\0\ud800\x1f\n表']
             )
         predicted.append("".join(pieces))
-    values, problems = metric.score(predicted, [true] * 400)
+    values, problems, *_ = metric.score(predicted, [true] * 400)
     assert ((values >= 0) & (values <= 1)).all()
     for item, problem in zip(predicted[:60], problems, strict=False):
         assert (metric.explain(item, true) is None) == (problem is not None)

@@ -146,3 +146,35 @@ def test_a_script_costs_what_the_score_lost():
 def test_unknown_variant():
     with pytest.raises(ValueError, match=r"one of .*'docling-eval'.* not 'docling'"):
         teds([], [], variant="docling")
+
+
+def test_tags_in_cells_add_only_so_much():
+    true = row("<td>a</td>" * 9)  # n is 10, and a wrong cell with 8 missing costs 9
+    floods = [row(f"<td>{'<br>' * count}</td>") for count in (110, 111, 3000)]
+    assert teds(floods, [true] * 3) == pytest.approx([1 - 9 / 112] * 3)
+    assert teds(floods[2:], [true], variant="pubtabnet")[0] == pytest.approx(1 - 9 / 3002)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"No <table> tag needed:\n\n{MARKDOWN}",
+        f"Here is the `<table>`:\n```html\n{SAME}\n```",
+        f"I used a <table> with `<tr>` rows:\n{SAME}\nDone.",
+        f"Here: `{SAME}`",
+        f"```python\nx = a | b\n```\nIt gives:\n```\n{MARKDOWN}```",
+        f"{MARKDOWN}Hope this helps!\r\nBye.",
+        f"<think>{row('<td>draft</td>')}</think>\n{MARKDOWN}",
+    ],
+)
+def test_chat_changes_nothing(text):
+    assert teds([text], [SAME])[0] == 1
+
+
+def test_a_mention_is_no_table():
+    assert METRICS["teds"]().score(["I see no <table> here."], [SAME]).problems == ["unparsable"]
+
+
+def test_a_variant_in_the_place_of_structure_only():
+    with pytest.raises(TypeError, match="structure_only must be True or False, not 'pubtabnet'"):
+        teds([], [], "pubtabnet")

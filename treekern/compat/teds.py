@@ -25,9 +25,9 @@ class _Published(Teds):
     def _as_html(self, text: str) -> str:
         return text
 
-    def _read_pair(self, index: int, predicted: Any, true: Any) -> tuple[Parsed, Parsed]:
+    def _true_tree(self, index: int, true: Any) -> Parsed:
         try:
-            return super()._read_pair(index, predicted, true)
+            return super()._true_tree(index, true)
         except BadTrueItem as error:
             raise Unusable("unparsable", error.cause) from None
 
@@ -169,7 +169,7 @@ class TEDS:
         list of float
             The score of each pair.
         """
-        metric = _Published(self.structure_only, "pubtabnet", self.ignore_nodes or ())
+        metric = _Published(bool(self.structure_only), "pubtabnet", self.ignore_nodes or ())
         lists = _htmls(pred_htmls, "pred_htmls"), _htmls(true_htmls, "true_htmls")
         scores: list[float] = metric.score(*lists, self.n_jobs).values.tolist()
         return scores

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import difflib
 import importlib
 import importlib.util
 import re
+import textwrap
 from typing import Any
 
 from .._util.extras import require
+from .chat import Fence, after_reasoning, fences
 from .metric import Metric, Parsed, Unusable, require_text
 
 _TOKEN = re.compile(r"[()]|[^\s()]+")
@@ -18,6 +21,18 @@ _GRAMMARS = {
     "csharp": ("c_sharp", "language"),
     "tsx": ("typescript", "language_tsx"),
 }
+# The languages whose packages are known to be tree-sitter's own
+_KNOWN = (
+    "bash", "c", "cpp", "csharp", "go", "java", "javascript", "php", "python", "ruby", "rust",
+    "scala", "tsx", "typescript",
+)  # fmt: skip
+_SHORT_NAMES = {
+    "c#": "csharp", "c++": "cpp", "cs": "csharp", "golang": "go", "js": "javascript",
+    "py": "python", "python3": "python", "rb": "ruby", "rs": "rust", "sh": "bash",
+    "ts": "typescript",
+}  # fmt: skip
+_QUOTING = re.compile("string|comment|heredoc")  # in the type of a node
+_REST_OF_LINE = re.compile(r"[ \t\r]*\n")
 
 
 class Tsed(Metric):
@@ -31,15 +46,52 @@ class Tsed(Metric):
         self._grammar = _grammar(language) if isinstance(language, str) else language
 
     def _read(self, item: Any) -> Parsed:
-        source = require_text(item).encode(errors="replace")
-        root = self._binding.Parser(self._grammar).parse(source).root_node
+        text = require_text(item)
+        root = self._parse(text)
+        if root.has_error and (answer := after_reasoning(text)) != text:
+            if not answer.strip():
+                raise Unusable("unparsable", "it holds reasoning and no code")
+            text, root = answer, self._parse(answer)
+        if code := self._fenced_code(text, root):
+            root = self._parse(code)
         if _is_too_deep(root):
             raise Unusable("unparsable", f"it is nested more than {_DEEPEST} deep")
         return _from_printed(str(root))
 
-    def _value(self, distance: float, predicted: int, true: int) -> float:
-        larger = max(predicted, true)
+    def _parse(self, text: str) -> Any:
+        return self._binding.Parser(self._grammar).parse(text.encode(errors="replace")).root_node
+
+    def _fenced_code(self, text: str, root: Any) -> str | None:
+        """From the first fence that names the language, or else from the first."""
+        found = [fence for fence in fences(text) if _REST_OF_LINE.match(fence.content)]
+        if not found or _is_part_of_code(found[0], text, root):
+            return None
+        name = self.language.lower() if isinstance(self.language, str) else self._grammar.name
+        named = (f for f in found if _SHORT_NAMES.get(f.language, f.language) == name)
+        code = textwrap.dedent(next(named, found[0]).content)
+        if not code.strip():
+            raise Unusable("empty", "its code fence is empty")
+        return code
+
+    def _value(self, distance: float, predicted: Parsed, true: Parsed) -> float:
+        larger = max(predicted.extent, true.extent)
         return max(0.0, (larger - distance) / larger)
+
+
+def _is_part_of_code(fence: Fence, text: str, root: Any) -> bool:
+    """The lack of a syntax error does not tell, as a fence is valid JavaScript."""
+    before = text[: fence.start]
+    line = before.rpartition("\n")[2]
+    if line.expandtabs(4).startswith("    ") or (line.strip() and text[fence.start] == "~"):
+        return True
+    if before.strip() and not fence.language and not fence.closed:  # it may close the prompt's
+        return True
+    start = len(before.encode(errors="replace"))
+    leaf = root.descendant_for_byte_range(start, start + 1)
+    return any(
+        node and node.start_byte < start and _QUOTING.search(node.type) and not node.has_error
+        for node in (leaf, leaf.parent)
+    )
 
 
 def _from_printed(expression: str) -> Parsed:
@@ -94,7 +146,14 @@ def _grammar(language: str) -> Any:
             return importlib.import_module("tree_sitter_language_pack").get_language(name)
         except Exception as error:  # its class varies with the pack's version
             cause = error
-    raise ImportError(
-        f"no grammar for {language!r} is installed; if that is its name in tree-sitter, "
-        f"run `pip install tree-sitter-{package.replace('_', '-')}`"
-    ) from cause
+    if name in _KNOWN:
+        advice = f"run `pip install tree-sitter-{package.replace('_', '-')}`"
+    elif meant := _SHORT_NAMES.get(name) or "".join(
+        difflib.get_close_matches(name, _KNOWN, 1, 0.8)
+    ):
+        advice = f"did you mean {meant!r}?"
+    else:
+        advice = (
+            "check its name in tree-sitter, and install its package or tree-sitter-language-pack"
+        )
+    raise ImportError(f"no grammar for {language!r} is installed; {advice}") from cause

@@ -35,7 +35,7 @@ def teds(
         Ignore the cells' content.
     variant : {"pubtabnet", "paddleocr", "docling-eval"}, optional
         Give that program's numbers, which can fall below 0. By default a ``th`` is a cell like a
-        ``td``, and the rest is as in PubTabNet.
+        ``td``, and a flood of tags within cells cannot lift the score to 1.
     $workers
 
     Returns
@@ -47,6 +47,8 @@ def teds(
     ------
     ValueError
         If a true item holds no table, the lengths differ, or the variant is unknown.
+    TypeError
+        If ``structure_only`` is not a bool.
 
     Examples
     --------
@@ -75,7 +77,7 @@ def json_accuracy(
     Parameters
     ----------
     predicted, true : iterable
-        Parsed values, or JSON text, which may be inside a Markdown code fence.
+        Parsed values, or JSON text, which may have prose or a code fence around it.
     ordered : bool, default True
         Whether the order of a list's items counts, as it does in Donut.
     $workers
@@ -89,6 +91,8 @@ def json_accuracy(
     ------
     ValueError
         If a true item is not JSON or holds no value, or the lengths differ.
+    TypeError
+        If ``ordered`` is not a bool.
 
     Examples
     --------
@@ -115,7 +119,8 @@ def tsed(
     Parameters
     ----------
     predicted, true : iterable of str or bytes
-        Source code. A syntax error becomes a node of the tree.
+        Source code, or chat with the code in a Markdown fence.
+        A syntax error becomes a node of the tree.
     language : str or tree_sitter.Language
         A grammar, or its name. ``"python"`` comes with the extra; for another, such as
         ``"java"``, run ``pip install tree-sitter-java``.

@@ -18,11 +18,14 @@ Problem: TypeAlias = Literal["missing", "empty", "unparsable"]
 
 _BATCH = 1 << 17  # the nodes that are read before they are compared and dropped
 _ENDED = object()
+_FLOATS = (float, np.floating)
 
 
 class Scores(NamedTuple):
     values: Floats
     problems: list[Problem | None]  # why a prediction scored 0 without being compared
+    causes: list[str | None]  # the same, in a sentence
+    partial: list[bool]  # whether the metric leaves out some of the true item's values
 
 
 class BadTrueItem(ValueError):
@@ -50,6 +53,7 @@ class Parsed(NamedTuple):
     labels: list[Any]
     sizes: list[int]
     extent: int  # what the metric divides a distance by
+    partial: bool = False  # some of its values are left out
 
 
 class Metric:
@@ -63,16 +67,24 @@ class Metric:
         """Score each prediction against its true item."""
         check_workers(workers)
         problems: list[Problem | None] = []
+        causes: list[str | None] = []
+        partial: list[bool] = []
         values: list[float] = []
         batch: list[Parsed] = []
         n_nodes = 0
-        for index, items in enumerate(_pairs(predicted, true)):
+        for index, (prediction, truth) in enumerate(_pairs(predicted, true)):
+            partial.append(False)
             try:
-                first, second = self._read_pair(index, *items)
+                second = self._true_tree(index, truth)
+                partial[-1] = second.partial
+                same_text = type(prediction) is type(truth) is str and prediction == truth
+                first = second if same_text else self._tree(prediction)
             except Unusable as unusable:
                 problems.append(unusable.problem)
+                causes.append(unusable.cause)
                 continue
             problems.append(None)
+            causes.append(None)
             batch += first, second
             n_nodes += len(first.sizes) + len(second.sizes)
             if n_nodes >= _BATCH:
@@ -81,12 +93,13 @@ class Metric:
         values += self._score_batch(batch, workers)
         scores = np.zeros(len(problems))
         scores[[problem is None for problem in problems]] = values
-        return Scores(scores, problems)
+        return Scores(scores, problems, causes, partial)
 
     def explain(self, predicted: Any, true: Any) -> EditScript | None:
         """The edits from the prediction to the true item, or None if the prediction is unusable."""
         try:
-            pair = self._read_pair(0, predicted, true)
+            second = self._true_tree(0, true)
+            pair = self._tree(predicted), second
         except Unusable:
             return None
         plain = {self._readable(label): label for tree in pair for label in tree.labels}
@@ -94,13 +107,11 @@ class Metric:
         measure = None if self._strings is None else self._strings.measure(plain.__getitem__)
         return edit_script(a, b, measure)
 
-    def _read_pair(self, index: int, predicted: Any, true: Any) -> tuple[Parsed, Parsed]:
+    def _true_tree(self, index: int, true: Any) -> Parsed:
         try:
-            second = self._tree(true)
+            return self._tree(true)
         except Unusable as unusable:
             raise BadTrueItem(index, unusable.cause) from None
-        same_text = type(predicted) is type(true) is str and predicted == true
-        return second if same_text else self._tree(predicted), second
 
     def _tree(self, item: Any) -> Parsed:
         tree = self._read(_present(item))
@@ -112,21 +123,25 @@ class Metric:
         if not trees:
             return ()
         distances = pair_distances(trees, self._strings, workers).tolist()
-        extents = [tree.extent for tree in trees]
-        return map(self._value, distances, extents[::2], extents[1::2])
+        return map(self._value, distances, trees[::2], trees[1::2])
 
     def _read(self, item: Any) -> Parsed:
         """Raises ``Unusable``. Text comes as a ``str`` that is not blank."""
         raise NotImplementedError
 
-    def _value(self, distance: float, predicted: int, true: int) -> float:
-        """From the two trees' extents."""
+    def _value(self, distance: float, predicted: Parsed, true: Parsed) -> float:
         raise NotImplementedError
 
     def _readable(self, label: Any) -> Hashable:
         """The label that an edit script shows. Unequal labels stay unequal."""
         shown: Hashable = label
         return shown
+
+
+def check_flag(name: str, value: object) -> None:
+    """Any text is true, so an option in the wrong place would pass unnoticed."""
+    if not isinstance(value, bool | np.bool_):
+        raise TypeError(f"{name} must be True or False, not {value!r}; give other options by name")
 
 
 def require_text(item: Any) -> str:
@@ -136,7 +151,8 @@ def require_text(item: Any) -> str:
 
 
 def _present(item: Any) -> Any:
-    if item is None or (isinstance(item, float) and math.isnan(item)):  # as in a data frame's gap
+    is_nan = isinstance(item, _FLOATS) and math.isnan(item)
+    if item is None or is_nan or type(item).__name__ == "NAType":  # a data frame's gaps
         raise Unusable("missing", "it is missing")
     if isinstance(item, bytes | bytearray):
         item = item.decode("utf-8-sig", errors="replace")

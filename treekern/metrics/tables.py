@@ -9,11 +9,16 @@ from typing import Any, NamedTuple
 
 from .._util.extras import require
 from ..backend import StringLabels
-from .fences import fenced
-from .metric import Metric, Parsed, Unusable, require_text
+from .chat import after_reasoning, fences
+from .metric import Metric, Parsed, Unusable, check_flag, require_text
 from .walks import walk_table
 
 _TABLE_TAG = re.compile(r"<table\b", re.IGNORECASE)
+_DOCUMENT = re.compile(r"\s*<(?:html|!doctype|body)\b", re.IGNORECASE)
+# Prose that only mentions the tag puts it in backticks, or goes on with words.
+_TABLE_START = re.compile(r"<(?<!`<)table\b[^<>]*>\s*<", re.IGNORECASE)
+_ROW_OR_CELL = re.compile(r"<t[rdh]\b", re.IGNORECASE)
+_LINE_BREAK = re.compile(r"\r\n?|\n")
 
 
 class Variant(NamedTuple):
@@ -24,10 +29,12 @@ class Variant(NamedTuple):
     whole_input: bool = False  # what surrounds the table is compared too
     digits: int | None = None
     lowest: float = -float("inf")
+    spare_tags: float = float("inf")  # those in predicted cells count up to the true n plus this
+    skips_chat: bool = False  # a <table> in reasoning or prose is not the answer
 
 
 VARIANTS = {
-    None: Variant(cell_tags=("td", "th"), lowest=0.0),
+    None: Variant(cell_tags=("td", "th"), lowest=0.0, spare_tags=100, skips_chat=True),
     "pubtabnet": Variant(cell_tags=("td",)),
     "paddleocr": Variant(cell_tags=("td",)),
     "docling-eval": Variant(
@@ -73,6 +80,7 @@ class Teds(Metric):
         variant: str | None = None,
         ignore_nodes: Iterable[str] = (),
     ) -> None:
+        check_flag("structure_only", structure_only)
         if variant not in VARIANTS:
             raise ValueError(f"variant must be one of {list(VARIANTS)}, not {variant!r}")
         self.structure_only, self.variant = structure_only, variant
@@ -92,14 +100,17 @@ class Teds(Metric):
             raise Unusable("unparsable", str(error)) from None
 
     def _as_html(self, text: str) -> str:
-        """Text without a ``<table>`` is read as Markdown, and cut down to its first table."""
-        if _TABLE_TAG.search(text):
+        """Text without an HTML table is read as Markdown, and cut down to its first table."""
+        if _TABLE_TAG.search(text) and (not self._rules.skips_chat or _DOCUMENT.match(text)):
             return text
-        for source in text, fenced(text) or "":
-            html: str = _markdown().render(source) if "|" in source else ""
-            if (start := html.find("<table>")) >= 0:
-                return html[start : html.find("</table>", start)] + "</table>"
-        return ""
+        text = after_reasoning(text)
+        if start := _TABLE_START.search(text):
+            mentioned = _TABLE_TAG.search(text, 0, start.start())
+            return text[start.start() :] if mentioned else text
+        for source in text, *(fence.content for fence in fences(text)):
+            if html := _markdown_table(source):
+                return html
+        return text if _ROW_OR_CELL.search(text) else ""
 
     def _root(self, html: str) -> Any:
         """The element that is compared, or None if there is no table."""
@@ -114,12 +125,36 @@ class Teds(Metric):
             return require("lxml.html", "teds").fromstring(source, parser=_html_parser(True))
         return table
 
-    def _value(self, distance: float, predicted: int, true: int) -> float:
-        value = max(1 - distance / max(predicted, true, 1), self._rules.lowest)
+    def _value(self, distance: float, predicted: Parsed, true: Parsed) -> float:
+        # Tags in a cell add to n, but all together cost at most 1.
+        most = len(predicted.sizes) - 1 + true.extent + self._rules.spare_tags
+        n = max(min(predicted.extent, most), true.extent, 1)
+        value = max(1 - distance / n, self._rules.lowest)
         return value if self._rules.digits is None else round(value, self._rules.digits)
 
     def _readable(self, label: Any) -> TableLabel:
         return TableLabel.of(*label)
+
+
+def _markdown_table(source: str) -> str:
+    """The first one as HTML, or else nothing."""
+    if "|" not in source:
+        return ""
+    markdown = _markdown()
+    tokens = markdown.parse(source)
+    kinds = [token.type for token in tokens]
+    if "table_open" not in kinds:
+        return ""
+    table = tokens[kinds.index("table_open") : kinds.index("table_close") + 1]
+    first, end = table[0].map
+    lines = _LINE_BREAK.split(source)[:end]
+    # Markdown makes a row of each line up to a blank one, even of a sign-off.
+    while len(lines) > first + 2 and "|" not in lines[-1]:
+        lines.pop()
+    if len(lines) < end:
+        return _markdown_table("\n".join(lines))
+    html: str = markdown.renderer.render(table, markdown.options, {})
+    return html.rstrip()
 
 
 def _first_table(document: Any) -> Any:

@@ -7,10 +7,14 @@ cimport cython
 
 import re
 
+import numpy as np
+
 cdef int DEEPEST = 500  # keeps the recursion within a thread's stack
 cdef object SPAN = re.compile(r"\s*\+?(\d{1,9})")
 cdef tuple PLAIN_CELL = (1, 1)
 cdef str LEAF_MARK = "<leaf>"
+cdef type ARRAY = np.ndarray
+cdef tuple NUMPY_SCALARS = (np.number, np.str_)
 
 
 cdef class Walk:
@@ -119,20 +123,25 @@ cdef object span_of(value):
 def walk_record(value):
     """Donut's tree. A value is a leaf of the kind None, and any other node's kind is its name.
 
-    The extent is the cost of inserting all but the root.
+    The extent is the cost of inserting all but the root. A fourth result says whether Donut's
+    rules left out a value that is not null or empty.
     """
     cdef RecordWalk walk = RecordWalk()
     walk.add_content(value, 0)
     walk.add("<root>", "", 0)
-    return walk.labels, walk.sizes, walk.extent
+    return walk.labels, walk.sizes, walk.extent, walk.partial
 
 
 @cython.final
 cdef class RecordWalk(Walk):
+    cdef bint partial
+
     cdef int add_content(self, value, int depth) except -1:
         check_depth(depth)
+        if isinstance(value, ARRAY):  # as a list column of a data frame gives
+            value = list(value) if value.ndim else value[()]
         if not value:
-            return 0
+            return self.leave_out(value)
         if isinstance(value, dict):
             for key in sorted_keys(value):
                 item = value[key]  # an object counts as a list of one
@@ -144,10 +153,19 @@ cdef class RecordWalk(Walk):
                 self.add_branch("<subtree>", item, depth)
         else:
             for item in value:
-                if type(item) is str or type(item) is int or type(item) is float:
+                if is_text_or_number(item):
                     text = str(item).strip()
                     if text:
                         self.add_leaf(text, len(self.labels))
+                else:
+                    self.leave_out(item)
+        return 0
+
+    cdef int leave_out(self, value) except -1:
+        if isinstance(value, (str, list, dict)):
+            self.partial |= len(value) > 0
+        else:
+            self.partial |= value is not None
         return 0
 
     cdef int add_branch(self, str name, value, int depth) except -1:
@@ -180,6 +198,12 @@ cdef list sorted_keys(record):
 
 def length_and_text(key):
     return len(str(key)), str(key)
+
+
+cdef bint is_text_or_number(item) except -1:
+    if type(item) is str or type(item) is int or type(item) is float:
+        return True
+    return isinstance(item, NUMPY_SCALARS)
 
 
 cdef bint all_objects(items) except -1:
