@@ -28,6 +28,7 @@ ROWS = [
     {"id": f"n{k}", "kind": "ab"[k % 2], "predicted": predicted, "true": TRUE}
     for k, predicted in enumerate(PREDICTIONS)
 ]
+UNPARSABLE = "unparsable: it holds no HTML or Markdown table"
 SCORES = metrics.teds(PREDICTIONS, [TRUE] * len(ROWS)).tolist()
 
 
@@ -78,7 +79,7 @@ def test_an_output_can_be_scored_again(suffix):
     run(f"x.jsonl -o once.{suffix}")
     run(f"once.{suffix} -o twice.jsonl")
     rows = load("twice.jsonl")
-    assert list(rows[0]) == [*ROWS[0], "input_score", "score"]
+    assert list(rows[0]) == [*ROWS[0], "input_problem", "input_score", "problem", "score"]
     assert [row["score"] for row in rows] == [float(row["input_score"]) for row in rows] == SCORES
 
 
@@ -87,9 +88,9 @@ def test_a_table_gets_every_column_as_text():
     run("x.jsonl -o out.csv")
     with open("out.csv", encoding="utf-8-sig", newline="") as file:
         assert list(csv.reader(file)) == [
-            [*ROWS[0], "'=late", "log", "half", "score"],
-            ["n4", "a", "'=no table", TRUE, "", "", "", "0"],
-            ["n0", "a", TRUE, TRUE, '{"a": [1]}', "-1.5", "\\ud800", "1"],
+            [*ROWS[0], "'=late", "log", "half", "problem", "score"],
+            ["n4", "a", "'=no table", TRUE, "", "", "", UNPARSABLE, "0"],
+            ["n0", "a", TRUE, TRUE, '{"a": [1]}', "-1.5", "\\ud800", "", "1"],
         ]
 
 
@@ -261,3 +262,44 @@ def test_interval_approaches_students():
     scores = np.random.default_rng(0).beta(4, 1, 50_000)
     expected = stats.t.interval(0.95, len(scores) - 1, scores.mean(), stats.sem(scores))
     assert interval(scores) == pytest.approx(expected, abs=5e-5)
+
+
+def test_outputs_say_why_an_item_scored_zero():
+    run("x.jsonl -o out.jsonl")
+    reasons = [None] * 3 + ["empty", UNPARSABLE, "missing"]
+    assert [row["problem"] for row in load("out.jsonl")] == reasons
+    assert UNPARSABLE in texts(page_of("x.jsonl"), "//article/p")
+
+
+def test_a_group_that_only_the_predictions_give(sides):
+    save("p.jsonl", [{"id": "n0", "model": "m", "predicted": TRUE}])
+    result = run("p.jsonl t.jsonl --by model")
+    assert "5 item(s) have no prediction to give their 'model'" in result.stderr
+    assert ["(no", "prediction)", "5"] in [line.split()[:3] for line in result.stdout.splitlines()]
+
+
+@pytest.mark.parametrize("name", [2.0, "2.0"])
+def test_a_whole_float_joins_its_integer(name):
+    save("p.jsonl", [{"id": name, "predicted": TRUE}])
+    save("t.jsonl", [{"id": 2, "true": TRUE}])
+    assert "mean 1.0000" in run("p.jsonl t.jsonl").stdout
+
+
+def test_an_encoding_that_is_not_recognised():
+    Path("x.csv").write_bytes(f"predicted,true\n,{table('café')}\n".encode("cp1252"))
+    assert "--encoding" in run("x.csv", code=1).stderr
+    run("x.csv --encoding cp1252")
+
+
+def test_a_forgotten_second_file(sides):
+    Path("p.csv").write_text("id,predicted\n1,x\n")
+    for name in "p.jsonl", "t.jsonl", "p.json", "p.csv":
+        assert "in two files" in run(name, code=1).stderr
+    assert "in two files" not in run("t.jsonl p.jsonl", code=1).stderr
+
+
+def test_values_that_are_not_scored_are_counted():
+    save("x.jsonl", [{"predicted": None, "true": {"a": "x", "b": b}} for b in (0, 1, False)])
+    caveat = "2 true items have values that are not scored"
+    assert caveat in run("x.jsonl -m json_accuracy").stdout
+    assert caveat in page_of("x.jsonl -m json_accuracy").text_content()

@@ -119,7 +119,8 @@ def _decoded(name: str, blocks: Iterator[bytes], encoding: str | None) -> Iterat
         except UnicodeError as error:
             if isinstance(error, UnicodeDecodeError):
                 line += error.object.count(b"\n", 0, error.start)
-            raise undecodable(name, line, encoding) from None
+            cause = undecodable(name, line, encoding).cause
+            raise FormatError(name, line, f"{cause}, such as --encoding cp1252") from None
         if text := newlines.decode(text, not block):
             if line == 1 and "\0" in text[:4]:  # further on, it may be what a model wrote
                 raise FormatError(name, 1, NO_BOM)

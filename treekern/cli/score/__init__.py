@@ -87,7 +87,7 @@ def score(
         if output is None:
             deque(records, maxlen=0)
         elif suffix != ".html":
-            stream_records(output, records, last="score")
+            stream_records(output, records, last=("problem", "score"))
         else:
             from .page import score_page
 
@@ -128,8 +128,10 @@ def _records(scored: Iterable[Scored], summary: Summary) -> Iterator[dict[str, A
     """What is written of each item, which is added to the summary on its way."""
     for item in scored:
         summary.add(item)
-        record = merged({"score": item.score}, item.pair.columns, "input_")
-        record["score"] = record.pop("score")  # to the end
+        results = {"problem": item.reason, "score": item.score}
+        record = merged(results, item.pair.columns, "input_")
+        for column in results:
+            record[column] = record.pop(column)  # to the end
         yield record
 
 

@@ -15,7 +15,7 @@ from ...draw.differences import (
     shortened,
 )
 from ...draw.html import Bar, render
-from ...metrics.fences import fenced
+from ...metrics.records import load_json
 from ...metrics.scoring import Metric
 from .summary import BINS, Scored, Summary, decimals
 
@@ -29,6 +29,7 @@ class Comparison:
     score: str
     title: str
     details: str
+    reason: str
     sides: tuple[Table | str, Table | str] | None = None
     lines: list[LinePair] | None = None
     edits: list[LinePair] | None = None
@@ -52,6 +53,7 @@ def score_page(summary: Summary, name: str, metric: Metric, subtitle: str) -> by
             ("95% interval", tally.interval),
             *((kind, f"{count:,}") for kind, count in counts),
         ],
+        caveat=summary.caveat,
         bars=[
             Bar(count, f"{count:,} from {k / BINS:g} to {(k + 1) / BINS:g}")
             for k, count in enumerate(summary.histogram)
@@ -66,7 +68,8 @@ def score_page(summary: Summary, name: str, metric: Metric, subtitle: str) -> by
 def _comparison(item: Scored, name: str, metric: Metric) -> Comparison:
     pair = item.pair
     title = shortened(pair.title, _LONGEST_NAME)
-    shown = Comparison(decimals(item.score), title, shortened(pair.group or "", _LONGEST_NAME))
+    group, reason = (shortened(text or "", _LONGEST_NAME) for text in (pair.group, item.reason))
+    shown = Comparison(decimals(item.score), title, group, reason)
     predicted, true = (shortened(_text(x), _LONGEST_SOURCE) for x in (pair.predicted, pair.true))
     script = None if item.problem else metric.explain(pair.predicted, pair.true)
     if name == "teds":
@@ -93,7 +96,7 @@ def _text(value: Any) -> str:
 def _indented_json(value: Any) -> str:
     """With its keys sorted, as their order does not count."""
     try:
-        parsed = json.loads(fenced(value) or value) if isinstance(value, str) else value
+        parsed = load_json(value) if isinstance(value, str) else value
         return json.dumps(parsed, ensure_ascii=False, indent=2, sort_keys=True)
     except (ValueError, RecursionError):
         return _text(value)

@@ -18,6 +18,9 @@ from ...backend import FormatError, Record, Records, open_records
 
 _USUAL_NAMES = ("name", "id", "filename", "file")
 _SUFFIX = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,7}(\.gz)?$")
+_WHOLE_FLOAT = re.compile(r"^(-?\d+)\.0$")  # as pandas writes a column of integers with a gap
+_NO_PREDICTION = "(no prediction)"
+_TWO_FILES = " (if the predictions and the true items are in two files, give both)"
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ class Pair:
     columns: dict[str, Any]  # all that the input says of it
     source: Record  # of the true item
     size: int  # in characters
-    undecodable: bool = False  # the prediction's file is not text
+    fault: str | None = None  # why the prediction's file cannot be read
 
     @property
     def title(self) -> str:
@@ -58,12 +61,13 @@ class Pairs(NamedTuple):
 
 @contextmanager
 def open_pairs(paths: Sequence[str], fields: Fields, encoding: str | None) -> Iterator[Pairs]:
-    predicted = _Field("--predicted", fields.predicted, fields.wrapper)
-    true = _Field("--true", fields.true, fields.wrapper)
+    advice = _TWO_FILES if len(paths) == 1 else ""
+    predicted = _Field("--predicted", fields.predicted, fields.wrapper, advice)
+    true = _Field("--true", fields.true, fields.wrapper, advice)
     if len(paths) == 1:
         if os.path.isdir(paths[0]):
             raise ValueError(f"{paths[0]} is a folder; give the predictions, then the true items")
-        with open_records(paths[0], [predicted.name, true.name], encoding) as both:
+        with open_records(paths[0], [predicted.name, true.name], encoding, advice) as both:
             yield Pairs(_side_by_side(both, predicted, true, fields), both.share_read)
         return
     if paths[0] == paths[1] == "-":
@@ -80,7 +84,10 @@ def open_pairs(paths: Sequence[str], fields: Fields, encoding: str | None) -> It
 class _Field:
     """A field that some records may lack. If all do, its name is surely mistyped."""
 
-    def __init__(self, option: str, given: str | None, wrapper: str | None = None) -> None:
+    def __init__(
+        self, option: str, given: str | None, wrapper: str | None = None, advice: str = ""
+    ) -> None:
+        self._advice = advice  # for when no record has had the field
         self._option, self._given, self._wrapper = option, given, wrapper
         self.name = given or option.removeprefix("--")
         self._found = False
@@ -116,7 +123,8 @@ class _Field:
     def _lacking(self, record: Record, words: str) -> FormatError:
         keys = list(record.value)[:12] if isinstance(record.value, dict) else []
         known = ", ".join(repr(key[:30]) for key in keys) or "no fields"
-        return record.error(f"{words} {self.name!r} for {self._option}; it has {known}")
+        advice = "" if self._found else self._advice
+        return record.error(f"{words} {self.name!r} for {self._option}; it has {known}{advice}")
 
 
 def _sound(records: Records) -> Iterator[Record]:
@@ -196,9 +204,8 @@ class _Index:
 
     def _key(self, name: str) -> bytes:
         name = unicodedata.normalize("NFC", name)  # macOS decomposes the names of files
-        return (_SUFFIX.sub("", name) if self._drop_suffixes else name).encode(
-            errors="surrogatepass"
-        )
+        name = _SUFFIX.sub("", name) if self._drop_suffixes else name
+        return _WHOLE_FLOAT.sub(r"\1", name).encode(errors="surrogatepass")
 
     def add(self, table: str, name: str, record: Record) -> None:
         key, place = self._key(name), json.dumps(f"{record.path}, line {record.line}")
@@ -263,6 +270,7 @@ def _joined(
 ) -> Iterator[Pair]:
     _store(predictions, index, predicted, fields.name)
     by, matched, name = _Field("--by", fields.by), False, ""
+    ungrouped = 0
     for record in _sound(truths):
         name = _required_name(record, fields.name)
         index.add("truth", name, record)
@@ -276,15 +284,18 @@ def _joined(
             others = _side_columns(found, predicted, prediction)
             columns = merged(columns, _without_name(others, columns, name), "predicted_")
         grouped = record if found is None or by.name in record else found
+        group = _label(by.of(grouped)) if fields.by else None
+        if fields.by and found is None and by.name not in record:
+            group, ungrouped = _NO_PREDICTION, ungrouped + 1
         yield Pair(
             predicted=prediction,
             true=truth,
             name=name,
-            group=_label(by.of(grouped)) if fields.by else None,
+            group=group,
             columns=columns,
             source=record,
             size=record.size + (0 if found is None else found.size),
-            undecodable=found is not None and found.fault is not None,
+            fault=None if found is None else found.fault,
         )
     count, example = index.unused()
     if not matched:
@@ -297,6 +308,12 @@ def _joined(
         note = f"left out {count:,} prediction(s) with no true item, such as {example!r}"
         warnings.warn(note, stacklevel=1)
     by.check_found()
+    if ungrouped:
+        note = (
+            f"{ungrouped:,} item(s) have no prediction to give their {by.name!r}, so their zeros "
+            f"count under {_NO_PREDICTION} and not in their own groups' means"
+        )
+        warnings.warn(note, stacklevel=1)
 
 
 def _side_columns(record: Record, field: _Field, item: Any) -> dict[str, Any]:

@@ -26,8 +26,11 @@ def score_pairs(
                 scores = metric.score(predicted, true, workers=workers)
             except BadTrueItem as error:
                 raise batch[error.index].error(error.cause) from None
-            for pair, value, problem in zip(batch, scores.values, scores.problems, strict=True):
-                yield Scored(pair, float(value), "unparsable" if pair.undecodable else problem)
+            for pair, value, problem, cause, partial in zip(batch, *scores, strict=True):
+                if pair.fault:
+                    yield Scored(pair, 0.0, "unparsable", pair.fault, partial)
+                else:
+                    yield Scored(pair, float(value), problem, cause, partial)
             done += len(batch)
             bar.n = pairs.share_read() or 0
             bar.set_description_str(f"{done:,} pairs")

@@ -22,6 +22,15 @@ class Scored(NamedTuple):
     pair: Pair
     score: float
     problem: str | None
+    cause: str | None
+    partial: bool  # the metric leaves out some of the true item's values
+
+    @property
+    def reason(self) -> str | None:
+        """Why it was not compared, with the cause where that says more than the problem."""
+        if self.problem is None or self.cause == f"it is {self.problem}":
+            return self.problem
+        return f"{self.problem}: {self.cause}"
 
 
 @dataclass
@@ -61,13 +70,14 @@ class Summary:
         self.by, self._n_worst = by, n_worst
         self.overall = Tally()
         self.histogram = [0] * BINS
-        self.perfect = 0
+        self.perfect = self._partial = 0
         self.failures: dict[str, list[Scored]] = {problem: [] for problem in PROBLEMS}
         self._groups: dict[str | None, Tally] = defaultdict(Tally)
         self._worst: list[tuple[float, int, Scored]] = []  # a heap, with the best of them on top
 
     def add(self, item: Scored) -> None:
         self.overall.add(item)
+        self._partial += item.partial
         if self.by:
             self._groups[item.pair.group].add(item)
         # The nudge puts 1 - 0.9 into the bin that starts at 0.1.
@@ -86,6 +96,15 @@ class Summary:
     @property
     def worst(self) -> list[Scored]:
         return [item for *_, item in sorted(self._worst, reverse=True)]
+
+    @property
+    def caveat(self) -> str:
+        if not self._partial:
+            return ""
+        items = "item has" if self._partial == 1 else "items have"
+        return (
+            f"{self._partial:,} true {items} values that are not scored: 0, false or nested lists"
+        )
 
     def group_table(self) -> list[list[str]]:
         """A header and a row for each group, or nothing without groups."""
@@ -107,6 +126,8 @@ class Summary:
                 names = [plain(_short(item.pair.title)) for item in examples]
                 more = ", ..." * (count > len(names))
                 lines.append(f"{count:,} {problem}, scored 0: {', '.join(names)}{more}")
+        if self.caveat:
+            lines.append(self.caveat)
         if self.by:
             lines += ["", table(self.group_table())]
         if self._worst:

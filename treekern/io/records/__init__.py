@@ -28,8 +28,13 @@ class Records(NamedTuple):
 
 
 @contextmanager
-def open_records(path: str, fields: Sequence[str], encoding: str | None) -> Iterator[Records]:
-    """Those of a folder, a table, JSON or JSON lines. A table's header is known by ``fields``."""
+def open_records(
+    path: str, fields: Sequence[str], encoding: str | None, advice: str = ""
+) -> Iterator[Records]:
+    """Those of a folder, a table, JSON or JSON lines.
+
+    A table's header is known by ``fields``, and ``advice`` goes into the error if there is none.
+    """
     if path != "-" and os.path.isdir(path):
         yield _folder(path, encoding)
         return
@@ -38,8 +43,8 @@ def open_records(path: str, fields: Sequence[str], encoding: str | None) -> Iter
         if not head.strip():
             raise stream.error(1, "the file is empty")
         is_json = stream.suffix in (".json", ".jsonl", ".ndjson") or _JSON_START.match(head)
-        read = json_records if is_json else table_records
-        yield Records(stream.name, read(stream, fields), stream.share_read)
+        items = json_records(stream, fields) if is_json else table_records(stream, fields, advice)
+        yield Records(stream.name, items, stream.share_read)
 
 
 def folder_files(folder: str) -> list[str]:

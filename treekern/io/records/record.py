@@ -34,12 +34,6 @@ class Record:
             return False
         return True
 
-    def get(self, field: str) -> Any:
-        try:
-            return self[field]
-        except KeyError:
-            return None
-
 
 def find_field(value: Any, field: str) -> Any:
     """By its name, in any case, or by a path such as ``choices.0.text``."""

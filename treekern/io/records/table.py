@@ -17,8 +17,8 @@ from .record import Record
 _MOST_TITLE_LINES = 30
 
 
-def table_records(stream: TextStream, fields: Sequence[str]) -> Iterator[Record]:
-    header_line, separator, header = _find_header(stream, fields)
+def table_records(stream: TextStream, fields: Sequence[str], advice: str) -> Iterator[Record]:
+    header_line, separator, header = _find_header(stream, fields, advice)
     rows = _Rows(stream, header_line, separator, len(header))
     for line, cells in rows:
         if any(cell.strip() for cell in cells[len(header) :]):
@@ -38,7 +38,9 @@ def _named(header: list[str], cells: list[str]) -> dict[str, str]:
     return named
 
 
-def _find_header(stream: TextStream, fields: Sequence[str]) -> tuple[int, str, list[str]]:
+def _find_header(
+    stream: TextStream, fields: Sequence[str], advice: str
+) -> tuple[int, str, list[str]]:
     """The first line that names all the fields, with the separator by which it does so."""
     wanted, tried = set(map(folded, fields)), []
     for line, text in enumerate(stream.peek(BLOCK)[:BLOCK].split("\n")[:_MOST_TITLE_LINES], 1):
@@ -52,7 +54,7 @@ def _find_header(stream: TextStream, fields: Sequence[str]) -> tuple[int, str, l
                 return line, separator, cells
         if text.strip():
             tried.append((line, max(splits.values(), key=len)))
-    cause = f"no row names the columns {' and '.join(map(repr, fields))}"
+    cause = f"no row names the columns {' and '.join(map(repr, fields))}{advice}"
     raise about_columns(Text(stream.name, ""), tried[:1] or [(1, [])], cause)
 
 
