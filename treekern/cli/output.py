@@ -89,8 +89,8 @@ def _json(value: object, indent: int | None = None) -> bytes:
     return json.dumps(value, ensure_ascii=False, indent=indent).encode(errors="backslashreplace")
 
 
-def stream_records(path: Path, records: Iterable[dict[str, Any]], last: str) -> None:
-    """To a .jsonl, .json, .csv or .tsv file, one at a time. ``last`` is a table's last column."""
+def stream_records(path: Path, records: Iterable[dict[str, Any]], last: Sequence[str]) -> None:
+    """To a .jsonl, .json, .csv or .tsv file, one at a time. The columns in ``last`` end a table."""
     suffix = path.suffix.lower()
     if suffix in (".csv", ".tsv"):
         write_table(path, _under_one_header(records, last))
@@ -104,14 +104,16 @@ def stream_records(path: Path, records: Iterable[dict[str, Any]], last: str) -> 
             file.write(b"\n]}\n")
 
 
-def _under_one_header(records: Iterable[dict[str, Any]], last: str) -> Iterator[list[object]]:
+def _under_one_header(
+    records: Iterable[dict[str, Any]], last: Sequence[str]
+) -> Iterator[list[object]]:
     """Any record may bring a new column, so they wait on the disk until all are known."""
     columns: dict[str, None] = {}
     with tempfile.TemporaryFile() as waiting:
         for record in records:
             columns |= dict.fromkeys(record)
             waiting.write(_json(record) + b"\n")
-        header = sorted(columns, key=lambda column: column == last)
+        header = sorted(columns, key=lambda column: column in last)
         yield [*header]
         waiting.seek(0)
         for record in map(json.loads, waiting):
