@@ -148,10 +148,10 @@ def test_unknown_variant():
         teds([], [], variant="docling")
 
 
-def test_tags_in_cells_add_only_so_much():
+def test_a_flood_of_tags_in_cells_gains_nothing():
     true = row("<td>a</td>" * 9)  # n is 10, and a wrong cell with 8 missing costs 9
     floods = [row(f"<td>{'<br>' * count}</td>") for count in (110, 111, 3000)]
-    assert teds(floods, [true] * 3) == pytest.approx([1 - 9 / 112] * 3)
+    assert teds(floods, [true] * 3) == pytest.approx([1 - 9 / 112, 0.1, 0.1])
     assert teds(floods[2:], [true], variant="pubtabnet")[0] == pytest.approx(1 - 9 / 3002)
 
 

@@ -29,7 +29,7 @@ class Variant(NamedTuple):
     whole_input: bool = False  # what surrounds the table is compared too
     digits: int | None = None
     lowest: float = -float("inf")
-    spare_tags: float = float("inf")  # those in predicted cells count up to the true n plus this
+    spare_tags: float = float("inf")  # in predicted cells, beyond the true n; with more, none count
     skips_chat: bool = False  # a <table> in reasoning or prose is not the answer
 
 
@@ -126,9 +126,10 @@ class Teds(Metric):
         return table
 
     def _value(self, distance: float, predicted: Parsed, true: Parsed) -> float:
-        # Tags in a cell add to n, but all together cost at most 1.
-        most = len(predicted.sizes) - 1 + true.extent + self._rules.spare_tags
-        n = max(min(predicted.extent, most), true.extent, 1)
+        # Tags in cells add to n, but all together cost at most 1. A flood of them must not pay.
+        nodes = len(predicted.sizes) - 1  # below the table
+        flooded = predicted.extent - nodes > true.extent + self._rules.spare_tags
+        n = max(nodes if flooded else predicted.extent, true.extent, 1)
         value = max(1 - distance / n, self._rules.lowest)
         return value if self._rules.digits is None else round(value, self._rules.digits)
 
