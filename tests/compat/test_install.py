@@ -124,3 +124,35 @@ def test_a_missing_program(python, arguments, message):
     done = python("", "-m", "treekern.compat", *arguments)
     assert done.returncode == 1
     assert message in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize("program", [["program.py"], ["-m", "program"], ["folder"]])
+def test_a_program_sees_what_it_does_under_python(python, tmp_path, program):
+    script = """
+import atexit, pickle, sys
+class Own: pass
+print(sys.argv, sys.path, __file__, __package__, type(__loader__), type(__builtins__))
+atexit.register(lambda: print(pickle.dumps(Own())))
+1 / 0
+"""
+    (tmp_path / "folder").mkdir()
+    (tmp_path / "folder/__main__.py").write_text(script)
+    plain, ours = (python(script, *start, *program) for start in ([], ["-m", "treekern.compat"]))
+    assert "ZeroDivisionError" in plain.stderr
+    assert (ours.stdout, ours.stderr, ours.returncode) == (plain.stdout, plain.stderr, 1)
+
+
+def test_the_command_line_of_apted_runs_under_its_own_name(python):
+    done = python("", "-m", "treekern.compat", "-m", "apted", "-t", "{a{b}}", "{c}")
+    assert done.stdout == "2\n", done.stderr
+
+
+def test_a_star_import_gives_all_of_edist(python):
+    script = """
+from edist.ted import *
+import edist.uted
+print(ted.__module__, callable(ted_backtrace_matrix), "munkres" in dir(edist.uted))
+"""
+    done = python(INSTALL + script)
+    assert done.stdout.split() == ["treekern.compat.edist", "True", "True"], done.stderr

@@ -44,11 +44,16 @@ def _overlay(name: str, package: ModuleType) -> ModuleType:
             sys.modules[name] = module  # a compiled module may put itself there
         return found
 
+    def names() -> list[str]:
+        return sorted({*vars(module), *(dir(original()) if original() else ())})
+
     def look_up(attribute: str) -> Any:
+        if attribute == "__all__":
+            return [found for found in names() if not found.startswith("_")]
         if attribute.startswith("__") or not hasattr(original(), attribute):
             raise AttributeError(f"module {name!r} has no attribute {attribute!r}")
         return getattr(original(), attribute)
 
     module = module_from_spec(ModuleSpec(name, None))
-    vars(module)["__getattr__"] = look_up
+    vars(module).update(__getattr__=look_up, __dir__=names)
     return module

@@ -2,8 +2,10 @@ import time
 
 import click
 
-from ...backend import Text
-from ..comparison import Walked
+# Not relative, as after `install()` this also runs as `apted.__main__`.
+from treekern.backend import Text
+from treekern.compat.comparison import Walked
+
 from . import APTED, Config
 from .helpers import Tree
 
