@@ -276,3 +276,15 @@ def test_edist_pairwise_with_any_function():
         found = our_edist.pairwise_distances_symmetric(X, slow_difference, cost, num_jobs=2)
         assert found.tolist() == [[0, -4, -11], [-4, 0, -7], [-11, -7, 0]]
     assert our_edist.pairwise_distances(X, [], operator.sub).shape == (3, 0)
+
+
+def test_the_helpers_of_zss():
+    for tree in random_trees(0, 60, 1, 12, list("abcd")):
+        found = []
+        for layer in (zss, our_zss):
+            root = as_nodes(layer, tree)
+            parts = layer.AnnotatedTree(root, layer.Node.get_children)
+            places = {id(node): k for k, node in enumerate(parts.nodes)}
+            searches = [(places.get(id(root.get(x))), x in root) for x in "abcde"]
+            found.append((str(root), parts.ids, parts.lmds, parts.keyroots, searches))
+        assert found[0] == found[1]

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..._util.docstrings import fill_docstring
+from .._bridge import walk
 from ..comparison import ByAsking, ByLabels, Comparison, Cost, Walked
 from .simple_tree import Node
 
@@ -28,10 +29,14 @@ class AnnotatedTree:
 
     def __init__(self, root: Any, get_children: Callable[[Any], Any]) -> None:
         self.root, self.get_children = root, get_children
-        self.nodes, sizes = Walked.of([root], get_children)
-        self.ids = list(range(len(sizes)))[::-1]
-        self.lmds = [node - size + 1 for node, size in enumerate(sizes)]
-        self.keyroots = sorted({leaf: node for node, leaf in enumerate(self.lmds)}.values())
+        self.nodes, sizes = walk((root,), get_children)
+        self.ids = [*range(len(sizes) - 1, -1, -1)]
+        self.lmds: list[int] = []
+        highest = {}
+        for node, size in enumerate(sizes):
+            self.lmds.append(leaf := node - size + 1)
+            highest[leaf] = node
+        self.keyroots = sorted(highest.values())
 
 
 class Operation:
@@ -87,7 +92,7 @@ def simple_distance(
     1.0
     """
     a, b = Walked.of([A], get_children), Walked.of([B], get_children)
-    labels = list(map(get_label, a.nodes)), list(map(get_label, b.nodes))
+    labels = [get_label(node) for node in a.nodes], [get_label(node) for node in b.nodes]
     comparison: Comparison | None = None
     key = None
     if label_dist in (strdist, _unequal):

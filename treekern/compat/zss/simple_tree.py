@@ -25,9 +25,16 @@ class Node:
 
     def get(self, label: Any) -> Node | None:
         """The first node in preorder that has the label."""
-        for node in self._preorder() if self.children else (self,):
-            if node.label == label:
+        if self.label == label:
+            return self
+        if not self.children:
+            return None
+        pending = [*reversed(self.children)]  # a generator would cost more than a short search
+        while pending:
+            if (node := pending.pop()).label == label:
                 return node
+            if node.children:
+                pending += reversed(node.children)
         return None
 
     def iter(self) -> Iterator[Node]:
@@ -37,14 +44,9 @@ class Node:
             yield node
             queue += node.children
 
-    def _preorder(self) -> Iterator[Node]:
-        pending = [self]
-        while pending:
-            yield (node := pending.pop())
-            pending += reversed(node.children)
-
     def __contains__(self, item: Node | str) -> bool:
-        return self.get(item if isinstance(item, str) else item.label) is not None
+        label = item if isinstance(item, str) else item.label
+        return self.label == label or self.get(label) is not None
 
     def __eq__(self, other: object) -> bool:
         if other is not None and not isinstance(other, Node):
@@ -55,4 +57,10 @@ class Node:
         return f"{object.__repr__(self)[:-1]} {self.label}>"
 
     def __str__(self) -> str:
-        return "\n".join(f"{len(node.children)}:{node.label}" for node in self._preorder())
+        lines, pending = [], [self]
+        while pending:
+            node = pending.pop()
+            lines.append(f"{len(node.children)}:{node.label!s}")
+            if node.children:
+                pending += reversed(node.children)
+        return "\n".join(lines)
