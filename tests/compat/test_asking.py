@@ -126,6 +126,29 @@ def test_a_bad_cost_is_named(method, answer):
         apted.APTED(tree, tree, config).compute_edit_distance()
 
 
+def exhausted(*_):
+    raise StopIteration
+
+
+@pytest.mark.parametrize("method", ["delete", "insert", "rename", "children", "cost_key"])
+def test_a_stop_iteration_in_a_config_reaches_the_caller(method):
+    config, tree = type("Bad", (apted.Config,), {method: exhausted})(), apted.helpers.Tree("a")
+    config.rename = exhausted if method == "rename" else lambda *_: 1
+    with pytest.raises(StopIteration):
+        apted.APTED(tree, tree, config).compute_edit_distance()
+
+
+def test_a_stop_iteration_in_get_label_reaches_the_caller():
+    with pytest.raises(StopIteration):
+        zss.simple_distance(table(1), table(1), get_label=exhausted)
+
+
+def test_lists_of_unequal_length_are_refused():
+    renames = asking.Renames(max, [0], [0], None)
+    with pytest.raises(ValueError, match="each node needs"):
+        asking.map_by_asking(([1], [], None), ([1], [1], None), renames)
+
+
 def test_a_callback_may_compare_trees_itself():
     def inner(old, new):
         return zss.simple_distance(table(len(old)), table(len(new)), label_dist=str.__ne__)

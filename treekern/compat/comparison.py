@@ -140,7 +140,7 @@ _indel = itemgetter(1)
 
 def _asked(name: str, cost: Cost, nodes: list[Any]) -> list[Any]:
     """Each node's cost. The engine would refuse the same ones, but could not name the node."""
-    answers = list(map(cost, nodes))
+    answers = [cost(node) for node in nodes]  # `map` would end early at a StopIteration
     if (k := first_invalid(answers)) >= 0:
         raise _refusal(f"{name}({nodes[k]!r})", answers[k])
     return answers

@@ -34,7 +34,7 @@ def each_pair(
         # A pool breaks if its workers cannot import the function, as one from a notebook.
         with suppress(BrokenProcessPool), ProcessPoolExecutor(n_processes) as pool:
             return results + list(pool.map(function, first, second, chunksize=chunk))
-    return results + list(map(function, first, second))
+    return results + [function(x, y) for x, y in zip(first, second, strict=True)]
 
 
 def _may_start_processes() -> bool:

@@ -8,7 +8,7 @@ order of steps that ties, and a step that is too dear now stays too dear.
 Rounds are not free. The best mapping so far limits the number of deletions and insertions, and so
 which nodes can be paired. Once the rounds have taken a share of the time that asking about all
 those pairs would, they are asked, and one more round ends the search. So the clock decides which
-calls are made, but never the result.
+calls are made, but not the result, beyond the margin within which the traceback sees a tie.
 """
 
 cimport cython
@@ -129,6 +129,8 @@ cdef class Operand:
     cdef int load(self, tuple given, Py_ssize_t stride) except -1:
         cdef int32_t node, child
         cdef list sizes = given[0], costs = given[1], places = given[2]
+        if len(costs) != len(sizes) or (places is not None and len(places) != len(sizes)):
+            raise ValueError("each node needs one size, one cost and one place")
         self.n, self.integral = len(sizes), True
         self.sizes.resize(self.n)
         self.costs.resize(self.n)
