@@ -156,3 +156,17 @@ def test_a_callback_may_compare_trees_itself():
     a, b = (zss.Node("x", [zss.Node(label) for label in "xxxxx"]) for _ in range(2))
     b.children[2].label = "xx"
     assert zss.simple_distance(a, b, label_dist=inner) == 10
+
+
+def test_whole_costs_of_very_different_sizes_stay_exact(rounds):
+    rng = random.Random(0)
+    for texts in pairs(2, 60, 1, 12):
+        config = Drawn(rng, [1, 10**13], [0, 1, 2])
+        measure = tk.EditDistance(
+            config.deletes.get, config.inserts.get, lambda *pair, c=config: c.renames[pair]
+        )
+        wanted = zhang_shasha(*map(tk.parse, texts), measure)
+        for number in (ALL_PAIRS, NO_LIMIT):
+            rounds(number)
+            solver = apted.APTED(*map(apted.helpers.Tree.from_text, texts), config)
+            assert solver.compute_edit_distance() == wanted

@@ -198,7 +198,7 @@ cdef class Banded:
                 elif llabs(v - w) <= self.k:
                     mapped = self.matched[v * self.stride + self.shift + w]
                     mapped += self.at(left_x, left_y)
-                enough = self.at(x, y) * (TIE if textbook else 1)
+                enough = self.at(x, y) * (TIE if textbook and not self.costs.integral else 1)
                 deletes = self.at(x - 1, y) + self.a.costs[v] <= enough
                 inserts = self.at(x, y - 1) + self.b.costs[w] <= enough
                 if mapped <= enough and not (textbook and (deletes or inserts)):
