@@ -126,6 +126,29 @@ def test_a_bad_cost_is_named(method, answer):
         apted.APTED(tree, tree, config).compute_edit_distance()
 
 
+def exhausted(*_):
+    raise StopIteration
+
+
+@pytest.mark.parametrize("method", ["delete", "insert", "rename", "children", "cost_key"])
+def test_a_stop_iteration_in_a_config_reaches_the_caller(method):
+    config, tree = type("Bad", (apted.Config,), {method: exhausted})(), apted.helpers.Tree("a")
+    config.rename = exhausted if method == "rename" else lambda *_: 1
+    with pytest.raises(StopIteration):
+        apted.APTED(tree, tree, config).compute_edit_distance()
+
+
+def test_a_stop_iteration_in_get_label_reaches_the_caller():
+    with pytest.raises(StopIteration):
+        zss.simple_distance(table(1), table(1), get_label=exhausted)
+
+
+def test_lists_of_unequal_length_are_refused():
+    renames = asking.Renames(max, [0], [0], None)
+    with pytest.raises(ValueError, match="each node needs"):
+        asking.map_by_asking(([1], [], None), ([1], [1], None), renames)
+
+
 def test_a_callback_may_compare_trees_itself():
     def inner(old, new):
         return zss.simple_distance(table(len(old)), table(len(new)), label_dist=str.__ne__)
@@ -133,3 +156,17 @@ def test_a_callback_may_compare_trees_itself():
     a, b = (zss.Node("x", [zss.Node(label) for label in "xxxxx"]) for _ in range(2))
     b.children[2].label = "xx"
     assert zss.simple_distance(a, b, label_dist=inner) == 10
+
+
+def test_whole_costs_of_very_different_sizes_stay_exact(rounds):
+    rng = random.Random(0)
+    for texts in pairs(2, 60, 1, 12):
+        config = Drawn(rng, [1, 10**13], [0, 1, 2])
+        measure = tk.EditDistance(
+            config.deletes.get, config.inserts.get, lambda *pair, c=config: c.renames[pair]
+        )
+        wanted = zhang_shasha(*map(tk.parse, texts), measure)
+        for number in (ALL_PAIRS, NO_LIMIT):
+            rounds(number)
+            solver = apted.APTED(*map(apted.helpers.Tree.from_text, texts), config)
+            assert solver.compute_edit_distance() == wanted
