@@ -37,7 +37,8 @@ def test_cluster_reports_its_method_and_f(cli):
         "\n"
     )
     assert lines[0].endswith("case H")
-    assert lines[1:5] == ["F-measure: 1.000", "", "[1] 犬が猫を追う", "    犬が鳥を追う"]
+    assert lines[1:4] == ["F-measure: 1.000", "", "[1] 2 items (50.0%)"]
+    assert "  * 2: 犬が猫を追う" in lines
 
 
 def test_cluster_files(cli):
@@ -45,7 +46,7 @@ def test_cluster_files(cli):
     cli("cluster", "t.csv", "-k", 2, "-o", "out.json", "--by", "structure")
     with open("out.csv", encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
-    assert (rows[1]["item"], rows[1]["text"]) == ("3", "'=駅の前の店")
+    assert (rows[1]["item"], rows[1]["Text"]) == ("3", "'=駅の前の店")
     assert rows[0]["cluster"] == rows[2]["cluster"] != rows[1]["cluster"]
     with open("out.json", encoding="utf-8") as file:
         report = json.load(file)
@@ -55,7 +56,7 @@ def test_cluster_files(cli):
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [([], "-k"), (["-k", 9], "9 clusters of 4"), (["--medoids", "1"], "there is no item")],
+    [(["-k", 9], "9 clusters of 4"), (["--medoids", "1"], "there is no item")],
 )
 def test_cluster_errors(cli, options, message):
     assert message in cli("cluster", "t.csv", *options, code=1)

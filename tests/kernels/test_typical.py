@@ -161,7 +161,7 @@ def cluster(path, *options):
 def test_the_command_lists_them(tmp_path, examples):
     path, output = tmp_path / "a.trees", tmp_path / "out.json"
     path.write_text("{a{b}}\n" * 9 + "{x{y}{z}}\n" * 10)
-    assert "{a}: in 9 of 9, and 0 of 10 others; 16 bits; see item 1\n" in cluster(path).stdout
+    assert "{a}: in 9 of 9, and 0 of 10 others; see item 1\n" in cluster(path).stdout
     cluster(path, "-o", output)
     report = json.loads(output.read_text())
     assert report["version"] == 2

@@ -121,9 +121,14 @@ def _under_one_header(
 
 
 def _flat(value: object) -> object:
-    if isinstance(value, str) and _NEGATIVE.fullmatch(value):
-        return UserString(value)  # a number from an input table, which needs no guarding quote
+    if isinstance(value, str):
+        return input_cell(value)
     return _json(value).decode() if isinstance(value, dict | list | bool) else value
+
+
+def input_cell(text: str) -> str | UserString:
+    """A cell of an input table, to write back. A negative number needs no guarding quote."""
+    return UserString(text) if _NEGATIVE.fullmatch(text) else text
 
 
 def number(value: float) -> str:

@@ -17,6 +17,7 @@ from .._util.checks import check_choice
 from .._util.public import public
 from .swaps import swap_medoids
 
+Method = Literal["swap", "alternate"]
 _RESTARTS = 5
 
 
@@ -28,7 +29,8 @@ class Clustering:
     Attributes
     ----------
     labels : ndarray of int
-        For each item, the number of its cluster, from 0.
+        For each item, the number of its cluster, from 0. ``ja.cluster`` gives -1 to an item that
+        shares nothing with any medoid.
     medoids : ndarray of int
         For each cluster, the index of its medoid: the item at its centre.
     cost : float
@@ -51,7 +53,7 @@ def kmedoids(
     k: int | Sequence[int] | Int64s,
     seed: int | None = 0,
     *,
-    method: Literal["swap", "alternate"] | None = None,
+    method: Method | None = None,
 ) -> Clustering:
     """Divide items into clusters by their distances, each around a central item, its medoid.
 
@@ -90,14 +92,10 @@ def kmedoids(
     costs = _by_medoid(D)
     n, rng, counted = len(costs), np.random.default_rng(seed), np.ndim(k) == 0
     if counted:
-        count = operator.index(k)  # type: ignore[arg-type]
-        if not 1 <= count <= n:
-            raise ValueError(f"cannot make {count} clusters of {n} items")
+        count = checked_count(operator.index(k), n)  # type: ignore[arg-type]
         starts = [rng.choice(n, count, replace=False) for _ in range(_RESTARTS)]
     else:
-        starts = [np.array([operator.index(item) for item in np.asarray(k).tolist()], np.int64)]
-        if not 0 < len(starts[0]) == len({m for m in starts[0].tolist() if 0 <= m < n}):
-            raise ValueError(f"the initial medoids must be distinct indices below {n}")
+        starts = [checked_medoids(k, n)]
     method = method or ("swap" if counted else "alternate")
     check_choice("method", method, ("swap", "alternate"))
 
@@ -108,6 +106,19 @@ def kmedoids(
         return _assign(costs, np.sort(medoids) if counted else medoids)
 
     return min(map(search, starts), key=lambda clustering: clustering.cost)
+
+
+def checked_count(count: int, n: int) -> int:
+    if not 1 <= count <= n:
+        raise ValueError(f"cannot make {count} clusters of {n} items")
+    return count
+
+
+def checked_medoids(given: ArrayLike, n: int) -> Int64s:
+    medoids = [operator.index(item) for item in np.asarray(given).tolist()]
+    if not 0 < len(medoids) == len({m for m in medoids if 0 <= m < n}):
+        raise ValueError(f"the initial medoids must be distinct indices below {n}")
+    return np.array(medoids, np.int64)
 
 
 def _by_medoid(D: ArrayLike) -> Floats:

@@ -28,12 +28,14 @@ from . import (
     nexus,
     prose,
     svmlight,
+    xlsx,
     xml,
 )
 from .blank_lines import find_gaps
 from .bunsetsu import Sentence
 from .fit import Fit
 from .headers import Row
+from .table import Table, whole_table
 from .text import FormatError, Text
 
 
@@ -49,6 +51,8 @@ class Format:
     one_item: Callable[[Text], Tree | Forest] | None = None  # if not all the trees as a forest
     parses: Callable[[Text], list[tuple[int, Sentence]]] | None = None  # with their first lines
     rows: Callable[..., list[Row]] | None = None  # of raw text
+    table: Callable[..., Table] | None = None  # all the cells around those rows
+    load: Callable[[str | os.PathLike[str]], Text] | None = None  # if the file is not text
     unordered: bool = False  # the order of a node's children has no meaning
     sequence_label: str | None = None  # but it has below this label
 
@@ -71,6 +75,15 @@ def _json(
     name: str, extensions: tuple[str, ...], recognise: Callable[[Text], Fit | bool]
 ) -> Format:
     return Format(name, extensions, recognise, json.read, unordered=True, sequence_label="[]")
+
+
+def _table(
+    name: str, extensions: tuple[str, ...], recognise: Callable[[Text], Fit | bool]
+) -> Format:
+    options = ("column", "groups", "header")
+    return Format(
+        name, extensions, recognise, options=options, rows=prose.read_table, table=whole_table
+    )
 
 
 _TABLE = (
@@ -97,13 +110,8 @@ _TABLE = (
     Format("cabocha", (".cabocha",), cabocha.recognise, parses=cabocha.read),
     Format("knp", (".knp",), knp.recognise, parses=knp.read),
     Format("lines", (), prose.recognise_lines, rows=prose.read_lines),
-    Format(
-        "table",
-        (),
-        prose.recognise_table,
-        options=("column", "groups", "header"),
-        rows=prose.read_table,
-    ),
+    _table("table", (), prose.recognise_table),
+    replace(_table("xlsx", (".xlsx", ".xlsm"), lambda text: False), load=xlsx.load),
 )
 FORMATS = {format.name: format for format in _TABLE}
 _BY_EXTENSION = {extension: format for format in _TABLE for extension in format.extensions}
@@ -189,6 +197,9 @@ def from_file(
     *,
     expect_prose: bool = False,
 ) -> Source:
+    named = FORMATS.get(format) if format else _BY_EXTENSION.get(os.path.splitext(path)[1].lower())
+    if named and named.load:
+        return Source(named.load(path), named)
     name, data = Text.raw(path)
     text = Text.decoded(name, data, encoding or xml.declared_encoding(data))
     return identify(text, format, expect_prose)

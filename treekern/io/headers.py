@@ -20,7 +20,7 @@ def text_column(text: Text, rows: list[Row], header: bool) -> str | int:
             return cells[known[0]]
     if max(map(_width, rows)) > 1:
         cause = "choose the column of text, by name or by number"
-        if text.suffix not in (".csv", ".tsv"):
+        if text.suffix not in (".csv", ".tsv", ".xlsx"):
             cause += ' (or the format "lines", if this is no table)'
         raise about_columns(text, rows, cause)
     if not header and _stands_out(rows, 0):

@@ -9,7 +9,7 @@ from collections import Counter
 from ..tree.lookalikes import Lookalike, lookalike
 from .fit import Fit
 from .headers import SENTENCE_END, TEXT_HEADERS, Row, folded
-from .table import read_columns
+from .table import whole_table
 from .text import Text
 
 JAPANESE = re.compile("[ぁ-ヿ一-鿿ｦ-ﾟ]")
@@ -111,4 +111,4 @@ def read_table(
     header: bool = False,
 ) -> list[Row]:
     """Each row's text, and its group if ``groups`` names a column."""
-    return read_columns(text, [column] if groups is None else [column, groups], header)
+    return whole_table(text, column, groups, header).chosen

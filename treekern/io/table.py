@@ -1,13 +1,15 @@
-"""Columns of a CSV or TSV file, as spreadsheets save them."""
+"""Columns of a CSV or TSV file, as spreadsheets save them, or of a workbook's sheet."""
 
 from __future__ import annotations
 
 import csv
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 from .headers import Row, about_columns, folded, header_row, text_column
 from .text import Text
+from .xlsx import Sheet
 
 _LINE = re.compile(r".*\n|.+")
 _SPACES_AFTER_QUOTE = re.compile(r'" +$')
@@ -15,25 +17,48 @@ _QUOTATION = re.compile(r'"[^"]*"[^"]')
 _LONGEST_CELL = 2**31 - 1
 
 
-def read_columns(text: Text, columns: Sequence[str | int | None], header: bool) -> list[Row]:
-    """The given columns of each row. None is the column of text, if the file shows which it is.
+@dataclass(frozen=True)
+class Table:
+    """A whole table. Rows are numbered from 1 as a spreadsheet shows them, blank ones included."""
 
-    A column is a name, or a number from 1. Rows down to the header are no data. The first column's
-    cell may be blank, and then so may the others.
+    rows: list[list[str]]  # with their cells as they are
+    header: int  # its number, or 0 if there is none
+    places: list[int]  # of the chosen columns, from 0
+    chosen: list[Row]  # those columns of each row of data that holds something
+    numbers: dict[int, int]  # of the row that starts at each line; a cell may span several
+
+
+def whole_table(
+    text: Text,
+    column: str | int | None = None,
+    groups: str | int | None = None,
+    header: bool = False,
+) -> Table:
+    """With the column of text chosen, and then that of the groups if ``groups`` names one.
+
+    A column is a name, or a number from 1. None is the column of text, if the file shows which it
+    is. Rows down to the header are no data. A row's text may be blank, and then so may its group.
     """
-    rows = _rows(text)
+    every_row = list(enumerate(text.rows, 1)) if isinstance(text, Sheet) else _rows(text)
+    numbers = {line: number for number, (line, _) in enumerate(every_row, 1)}
+    rows = [row for row in every_row if any(cell.strip() for cell in row[1])]
+    if not rows:
+        raise text.error(1, "every cell is empty")
+    columns = [column] if groups is None else [column, groups]
     columns = [int(c) if isinstance(c, str) and c.isdecimal() else c for c in columns]
     if None in columns:
         default = text_column(text, rows, header)
         columns = [default if column is None else column for column in columns]
     names = {folded(column) for column in columns if isinstance(column, str)}
     heading: list[str] = []
+    header_number = 0
     if names or header:
         found = (k for k, (_, cells) in enumerate(rows) if names <= set(map(folded, cells)))
         at = next(found, None) if names else header_row(text, rows, int(columns[0] or 0) - 1)
         if at is None:
             wanted = " and ".join(repr(c) for c in columns if isinstance(c, str))
             raise about_columns(text, rows, f"no row names the column {wanted}")
+        header_number = numbers[rows[at][0]]
         heading, rows = [folded(cell) for cell in rows[at][1]], rows[at + 1 :]
     for name in names:
         if heading.count(name) > 1:
@@ -51,12 +76,13 @@ def read_columns(text: Text, columns: Sequence[str | int | None], header: bool) 
         raise text.error(1, "the table has a header but no rows")
     if not any(cells[places[0]].strip() for _, cells in rows):
         raise text.error(rows[0][0], f"every row has nothing in the column {columns[0]!r}")
-    return [(line, [cells[place].strip() for place in places]) for line, cells in rows]
+    chosen = [(line, [cells[place].strip() for place in places]) for line, cells in rows]
+    return Table([cells for _, cells in every_row], header_number, places, chosen, numbers)
 
 
 def _rows(text: Text) -> list[Row]:
-    """The rows that hold something, by the separator that most lines have."""
-    lines = text.content.split("\n")
+    """Every row, by the separator that most lines have."""
+    lines = text.content.removesuffix("\n").split("\n")
     separator = max("\t;,", key=lambda mark: sum(mark in line for line in lines[:1000]))
     if text.suffix == ".tsv" and "\t" in text.content:
         separator = "\t"
@@ -81,9 +107,6 @@ def _rows(text: Text) -> list[Row]:
         at, line = end, line + text.content.count("\n", at, end)
     if stray_quotes and not needs_quotes:  # this file quotes nothing, so every quote is text
         rows = [(number, cells.split("\t")) for number, cells in enumerate(lines, 1)]
-    rows = [row for row in rows if any(cell.strip() for cell in row[1])]
-    if not rows:
-        raise text.error(1, "every cell is empty")
     return rows
 
 
