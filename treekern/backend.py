@@ -14,12 +14,14 @@ from numpy.typing import ArrayLike, NDArray
 from ._util.gaps import Gaps
 from .corpus import Corpus, refuse_data_frame, relabelled, require_collection
 from .edit.asking import Renames, map_by_asking
+from .edit.costs import Costs
 from .edit.mapping import map_nodes
-from .edit.measure import as_measure
+from .edit.measure import EditMeasure, as_measure
 from .edit.simd import instruction_set, instruction_sets
 from .edit.strings import StringLabels, pair_distances
 from .edit.traits import Description, TraitDistance
 from .edit.unordered.mapping import map_by_nodes, map_unordered
+from .engine.inputs import Labels
 from .engine.matrix import Options, matrix
 from .engine.measure import Measure
 from .engine.threads import check_workers, thread_count
@@ -40,6 +42,7 @@ from .io.formats import (
 )
 from .io.records import Record, Records, folder_files, open_records
 from .io.text import FormatError, Text
+from .kernels.cosine import CosineDistance
 from .tree import from_postorder
 from .tree.builder import MAX_NODES, sizes_from_arities
 from .tree.flat import Flat
@@ -50,9 +53,13 @@ __all__ = [
     "OPENMP",
     "SCHEMES",
     "Chunk",
+    "CosineDistance",
+    "Costs",
     "Description",
+    "EditMeasure",
     "Format",
     "FormatError",
+    "Labels",
     "Morpheme",
     "Record",
     "Records",

@@ -10,9 +10,11 @@ from .clustering import cluster
 from .constructions import Construction, Constructions
 from .distance import Bunsetsu, SentenceDistance
 from .files import read
+from .meaning import MeaningDistance
 from .parser import parse
 from .reduction import clean, reduce
 from .splitting import split_sentences
+from .structure import StructureDistance
 from .style import AuthorTable, compare_authors
 from .works import read_authors
 
@@ -24,9 +26,11 @@ __all__ = [
     "Chunk",
     "Construction",
     "Constructions",
+    "MeaningDistance",
     "Morpheme",
     "Sentence",
     "SentenceDistance",
+    "StructureDistance",
     "clean",
     "cluster",
     "compare_authors",
