@@ -129,7 +129,7 @@ def test_counts_are_of_the_items_that_hold_a_word_or_pattern(by, patterns, examp
 
 
 def test_words_and_patterns():
-    (sentence,) = ja.parse(["洗濯機の電源が急に入りませんでした。"])
+    (sentence,) = ja.parse(["洗濯機の電源が急に入らなくなりました。"])
     assert terms.content_words(sentence) == ["洗濯機", "電源", "急", "入る"]
     assert terms.word_patterns(sentence)[:2] == ["洗濯機の → 電源", "電源が → 入る+ない"]
     assert terms.reduced_patterns(ja.parse(["犬が猫を追う。"])[0]) == [
@@ -149,7 +149,7 @@ def test_unassigned_items_earn_no_score_as_a_group():
     assert report["f_measure"] == pytest.approx((1 + 2 / 3) / 2)
 
 
-@pytest.mark.parametrize("form", ["{{{0}{{a}}}}\n", "{0}が壊れた。\n"])
+@pytest.mark.parametrize("form", ["{{{0}{{a}}}}\n", "画面の{0}が壊れた。\n"])
 def test_text_stays_text_on_the_page(form):
     text = '<b id="x">&amp;</b><script>'
     Path("a<i>.txt").write_text(form.format(text) * 9 + form.format("猫") * 9, encoding="utf-8")

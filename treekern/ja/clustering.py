@@ -9,27 +9,20 @@ from typing import Any
 
 import numpy as np
 
-from .. import (
-    Clustering,
-    Corpus,
-    EditDistance,
-    Forest,
-    InformationKernel,
-    Tree,
-    cdist,
-    gram,
-    kmedoids,
-)
-from .._util.arrays import Floats
+from .. import Clustering, Corpus, Forest, InformationKernel, Tree, cdist, gram, kmedoids
+from .._util.arrays import Floats, Int64s
 from .._util.checks import check_choice
 from .._util.docstrings import fill_docstring
-from ..backend import Sentence
+from ..backend import Sentence, compared_trees
+from ..cluster.count import choose_count
+from ..cluster.sampled import cluster_items
 from .distance import CASES, SentenceDistance
+from .meaning import MeaningDistance
 from .parser import parse
-from .reduction import reduce
+from .structure import StructureDistance
 
 METHODS = {
-    "meaning": "by meaning (content words and their characters)",
+    "meaning": "by meaning (content words and their roles)",
     "structure": "by structure (edit distance between reduced forms)",
     "words": "by words (k-means on TF-IDF, the paper's baseline)",
     **{case: f"by the paper's tree edit distance, case {case}" for case in CASES},
@@ -39,7 +32,7 @@ METHODS = {
 @fill_docstring
 def cluster(
     sentences: Iterable[Sentence | str],
-    k: int | Sequence[int],
+    k: int | Sequence[int] | None = None,
     by: str = "meaning",
     seed: int | None = 0,
     **options: Any,
@@ -49,11 +42,12 @@ def cluster(
     Parameters
     ----------
     $sentences
-    k : int or sequence of int
-        The number of clusters, or the indices of the sentences to start them from.
+    k : int or sequence of int, optional
+        The number of clusters, or the indices of the sentences to start them from. By default it
+        is chosen by the silhouette, and is at most 50.
     by : str, default "meaning"
-        ``"meaning"`` compares content words and their characters, and ``"structure"`` the
-        sequences that ``reduce`` gives. ``"A"`` to ``"H"`` are the cases of
+        ``"meaning"`` uses ``MeaningDistance`` and ``"structure"`` ``StructureDistance``; past
+        5,000 sentences, they take the medoids from a sample. ``"A"`` to ``"H"`` are the cases of
         ``SentenceDistance``, and ``"words"`` is its paper's baseline, k-means on TF-IDF.
     seed : int or None, default 0
         Seeds the random choices. None gives other ones on each call.
@@ -62,7 +56,8 @@ def cluster(
     Returns
     -------
     Clustering
-        Each sentence's cluster, and the sentence at the centre of each.
+        Each sentence's cluster, and the sentence at the centre of each. By meaning or structure,
+        a sentence that shares nothing with any of those has the label -1.
 
     Raises
     ------
@@ -80,30 +75,18 @@ def cluster(
     if by == "words":
         bags = [[m.lemma for chunk in s.chunks for m in chunk.morphemes] for s in parsed]
         return _kmeans(_cosines(bags, **options), k, seed)
-    if by == "meaning":
-        distances = np.maximum(1 - _cosines([_content(s) for s in parsed], **options), 0)
-        np.fill_diagonal(distances, 0)
-    elif by == "structure":
-        rows = Corpus(Forest(map(Tree, reduce(sentence))) for sentence in parsed)
-        distances = cdist(rows, rows, EditDistance(normalize=True), **options)
-    else:
-        measure = SentenceDistance.case(by).fit(parsed)
-        return kmedoids(cdist(parsed, parsed, measure, **options), k, seed)
-    return kmedoids(distances, k, seed, method="swap")
+    if by in CASES:
+        D = cdist(parsed, parsed, SentenceDistance.case(by).fit(parsed), **options)
+        return kmedoids(D, choose_count(D, seed) if k is None else k, seed)
+    unfitted = MeaningDistance() if by == "meaning" else StructureDistance()
+    trees = compared_trees(unfitted, parsed)
+    measure = unfitted.fit(trees)
 
+    def distances(rows: Int64s, columns: Int64s) -> Floats:
+        X = trees[rows]
+        return cdist(X, X if columns is rows else trees[columns], measure, **options)
 
-def _content(sentence: Sentence) -> list[str]:
-    """Content words, and their characters other than hiragana, once each.
-
-    A noun goes by its reading, which joins the spellings of one word.
-    """
-    terms: list[str] = []
-    for chunk in sentence.chunks:
-        for word in chunk.morphemes:
-            if not (word.is_function or word.is_symbol):
-                terms.append(word.reading[0] if word.reading and word.pos == "名詞" else word.lemma)
-                terms += [letter for letter in word.lemma if not "ぁ" <= letter <= "ん"]
-    return list(dict.fromkeys(terms))
+    return cluster_items(distances, len(trees), k, seed, method="swap", unrelated=1)
 
 
 def _cosines(bags: Sequence[Iterable[Hashable]], **options: Any) -> Floats:
@@ -116,10 +99,11 @@ def _cosines(bags: Sequence[Iterable[Hashable]], **options: Any) -> Floats:
     return gram(Corpus(forests), kernel=InformationKernel(None, 1, normalize=True), **options)
 
 
-def _kmeans(products: Floats, k: int | Sequence[int], seed: int | None) -> Clustering:
+def _kmeans(products: Floats, k: int | Sequence[int] | None, seed: int | None) -> Clustering:
     """Lloyd's k-means on vectors known by their inner products. It starts from medoids."""
     squares = products.diagonal()
     distances = np.maximum(squares[:, None] + squares - 2 * products, 0)
+    k = choose_count(distances, seed) if k is None else k
     medoids = kmedoids(distances, k, seed).medoids
     medoids = medoids if np.ndim(k) == 0 else np.array(k, np.int64)
     n, clusters = len(products), np.arange(len(medoids))

@@ -2,32 +2,29 @@
 
 from __future__ import annotations
 
-from itertools import groupby, pairwise
+from itertools import pairwise
 
-from ..backend import Chunk, Morpheme, Sentence
+from ..backend import Sentence
 from ._reduction import reduce_chunk
+from .phrases import NEGATIVE, Phrase, find_phrases
 
-_NOUNS = frozenset({"名詞", "接頭詞", "接頭辞", "接尾辞", "形状詞"})
-_NEGATIONS = frozenset({"ない", "ぬ", "ん", "ず"})
-_LIGHT_WORDS = frozenset(
-    {"する", "為る", "ある", "有る", "いる", "居る", "なる", "成る", "できる", "ない"}
-)
+_TOPICAL = frozenset({"名詞", "動詞", "形容詞", "形状詞", "接尾辞"})
+_LIGHT_WORDS = frozenset({"する", "ある", "いる", "なる", "できる"})
 
 
 def content_words(sentence: Sentence) -> list[str]:
     """Nouns, verbs and adjectives in their dictionary forms. A compound noun is one word."""
-    words = (word for chunk in sentence.chunks for word in _words(chunk))
-    return [word for word in words if word not in _LIGHT_WORDS]
+    return [_written(phrase) for phrase in find_phrases(sentence) if _is_topical(phrase)]
 
 
 def word_patterns(sentence: Sentence) -> list[str]:
     """Each arc in words, without tense or politeness: ``電源が → 入る+ない``."""
-    chunks = sentence.chunks
-    stems = [_stem(chunk) for chunk in chunks]
+    phrases = find_phrases(sentence)
+    stems = [_written(phrase) + "+ない" * (NEGATIVE in phrase.marks) for phrase in phrases]
     return [
-        f"{stem}{_particles(chunk)} → {stems[chunk.parent]}"
-        for chunk, stem in zip(chunks, stems, strict=True)
-        if chunk.parent >= 0 and stem and stems[chunk.parent]
+        f"{stem}{phrase.role} → {stems[phrase.parent]}"
+        for phrase, stem in zip(phrases, stems, strict=True)
+        if phrase.words and phrase.parent >= 0 and phrases[phrase.parent].words
     ]
 
 
@@ -43,28 +40,16 @@ def reduced_patterns(sentence: Sentence) -> list[str]:
     return patterns
 
 
-def _words(chunk: Chunk) -> list[str]:
-    words = []
-    for are_nouns, run in groupby(chunk.morphemes, _is_noun):
-        if are_nouns:
-            words.append("".join(word.surface for word in run))
-        else:
-            words += [w.lemma for w in run if w.pos in ("動詞", "形容詞") and not w.is_function]
-    return [word for word in words if any(map(str.isalpha, word))]
+def _written(phrase: Phrase) -> str:
+    """Only the last word takes its dictionary form, as in 飛び回る."""
+    words = phrase.words
+    if len(words) > 1 and words[-1].lemma == "なる":  # 入らなくなる, whose negation is a mark
+        words = words[:-1]
+    return "".join([word.surface for word in words[:-1]] + [word.lemma for word in words[-1:]])
 
 
-def _is_noun(word: Morpheme) -> bool:
-    return word.pos in _NOUNS and word.pos1 not in ("非自立", "代名詞") and not word.is_function
-
-
-def _stem(chunk: Chunk) -> str:
-    stem = "".join(_words(chunk)) or ("" if chunk.head.is_symbol else chunk.head.lemma)
-    negated = any(word.lemma in _NEGATIONS and word.pos == "助動詞" for word in chunk.morphemes)
-    return f"{stem}+ない" if stem and negated else stem
-
-
-def _particles(chunk: Chunk) -> str:
-    """Those after a noun. A verb's would not fit its dictionary form."""
-    if chunk.head.pos in ("動詞", "形容詞"):
-        return ""
-    return "".join(w.surface for w in chunk.morphemes[chunk.head_index + 1 :] if w.pos == "助詞")
+def _is_topical(phrase: Phrase) -> bool:
+    if not phrase.words or phrase.word in _LIGHT_WORDS or not any(map(str.isalpha, phrase.word)):
+        return False
+    last = phrase.words[-1]
+    return last.pos in _TOPICAL and last.pos1 not in ("非自立", "代名詞")

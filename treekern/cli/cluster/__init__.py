@@ -117,10 +117,9 @@ def cluster(
 def _about_count(count: int) -> str:
     if count == 1:
         return "Chose k = 1, as no division has a silhouette above 0; -k sets another."
-    note = f"Chose k = {count}, which has the best silhouette of up to {MOST_CLUSTERS} clusters"
-    return note + (
-        "; more may fit better, with -k." if count > 0.9 * MOST_CLUSTERS else "; -k sets another."
-    )
+    at_limit = count > 0.75 * MOST_CLUSTERS
+    advice = "more may fit better, with -k" if at_limit else "-k sets another"
+    return f"Chose k = {count}, by the silhouettes of up to {MOST_CLUSTERS} clusters; {advice}."
 
 
 def _start(

@@ -28,6 +28,7 @@ def summary_lines(report: Report, every_item: bool) -> Iterator[str]:
         if len(shown) < len(members):
             yield f"    and {len(members) - len(shown):,} more"
 
+    nothing = "none" if report.items.japanese else "none beyond chance"
     unassigned = f"; {len(report.unassigned):,} unassigned" if len(report.unassigned) else ""
     yield f"{n:,} items in {len(report.clusters)} clusters, {report.method}{unassigned}"
     if report.f_measure is not None:
@@ -38,7 +39,7 @@ def summary_lines(report: Report, every_item: bool) -> Iterator[str]:
         yield f"\n[{cluster.number}] {_size(size, n)}"
         words = ", ".join(f"{plain(word)} {count}" for word, count in _key_words(cluster))
         yield f"    Key words: {words or 'none'}"
-        yield "    Patterns:" + ("" if cluster.patterns else " none beyond chance")
+        yield "    Patterns:" + ("" if cluster.patterns else f" {nothing}")
         for text, found in cluster.patterns:
             yield (
                 f"      {plain(text)}: in {found.inside:,} of {size:,}, and {found.outside:,} of "
