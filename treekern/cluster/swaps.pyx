@@ -40,7 +40,8 @@ def swap_medoids(const double[:, ::1] D, int64_t[::1] medoids, const int64_t[::1
         for i in range(k):
             if change[i] < change[place]:
                 place = i
-        if gain - change[place] <= 1e-12 * cost or cost == 0:  # rounding must not swap for ever
+        # Rounding must not swap for ever. It goes with the terms, which may dwarf the cost.
+        if gain - change[place] <= 1e-12 * (cost + removal[place]) or cost == 0:
             continue
         medoids[place], unchanged = candidate, 0
         for i in range(n):

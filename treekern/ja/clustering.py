@@ -78,7 +78,7 @@ def cluster(
     if by in CASES:
         D = cdist(parsed, parsed, SentenceDistance.case(by).fit(parsed), **options)
         return kmedoids(D, choose_count(D, seed) if k is None else k, seed)
-    unfitted = MeaningDistance() if by == "meaning" else StructureDistance()
+    unfitted: Any = MeaningDistance() if by == "meaning" else StructureDistance()
     trees = compared_trees(unfitted, parsed)
     measure = unfitted.fit(trees)
 
