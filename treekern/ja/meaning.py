@@ -94,8 +94,8 @@ class MeaningDistance(SentenceMeasure, CosineDistance):
 
     def _labels(self, sentence: Sentence) -> list[Term]:
         text = " ".join(unicodedata.normalize("NFKC", sentence.text).split()).rstrip("。")
-        terms, phrases = [Term("text", text)], find_phrases(sentence)
-        for words, word, role, marks, parent in phrases:
+        terms, (phrases, parents) = [Term("text", text)], find_phrases(sentence)
+        for (words, word, role, marks), parent in zip(phrases, parents, strict=True):
             if not words:
                 continue
             terms += _word_terms(words)
@@ -116,7 +116,7 @@ class MeaningDistance(SentenceMeasure, CosineDistance):
 
 
 def _rarity(holders: int, n: int) -> float:
-    return math.log((n + 1) / holders)
+    return math.log(1 + n / holders)
 
 
 @lru_cache(1 << 15)

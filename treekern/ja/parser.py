@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -13,12 +15,13 @@ from .._util.arrays import Int32s
 from ..backend import Chunk, Morpheme, Sentence, refuse_data_frame
 from ._assembly import add_chunks
 from ._decoder import Network, Scorer, find_arcs, find_chunks
-from ._features import ARC_NAMES, BOUNDARY_NAMES, TEMPLATE_WIDTH
-from .splitting import split_sentences
+from ._features import ARC_NAMES, BOUNDARY_NAMES, TEMPLATE_WIDTH, Word
+from .splitting import EMOJI, enclosed, split_sentences
 from .words import find_words
 
 MODEL_VERSION = 1
 _BATCH = 512
+_GAP = re.compile(rf"(?<=\w)[\u3000{EMOJI}]+(?![\u3000{EMOJI}])(?=\w)")
 _BLANK = Morpheme(" ", "記号", "空白", lemma=" ")
 # The two treebanks draw chunks and arcs a little differently, and the model knows which it saw.
 KYOTO, UNIVERSAL, NEITHER = 1, 2, 3
@@ -42,7 +45,10 @@ class Parser:
         split = [split_sentences(text) for text in texts]
         sentences = [sentence for parts in split for sentence in parts]
         found = [find_words(sentence) for sentence in sentences]
-        starts = [find_chunks(self._chunker, words, KYOTO) for words, _ in found]
+        starts = [
+            _cut_at_gaps(find_chunks(self._chunker, words, KYOTO), text, words, places)
+            for text, (words, places) in zip(sentences, found, strict=True)
+        ]
         arcs = [
             find_arcs(self._linker, self._network, words, cuts, NEITHER) if words else []
             for (words, _), cuts in zip(found, starts, strict=True)
@@ -59,6 +65,28 @@ class Parser:
                     chunks.append(Chunk(text, -1, 1.0, (_BLANK,), 0, 0))
             parsed.append(Sentence(tuple(chunks)))
         return parsed
+
+
+def _cut_at_gaps(
+    starts: list[int], text: str, words: list[Word], places: list[int] | None
+) -> list[int]:
+    """Start a chunk after a wide space or an emoji, which the model does not see as a gap."""
+    gaps = {gap.end() for gap in _GAP.finditer(text)}
+    if not gaps:
+        return starts
+    cuts, letters, in_brackets = set(starts), 0, enclosed(text)
+    for k, (before, word) in enumerate(pairwise(word.morpheme for word in words), 1):
+        letters += len(before.surface)
+        at = letters if places is None else places[letters]
+        if at in gaps and not in_brackets[at] and _may_part(before, word):
+            cuts.add(k)
+    return sorted(cuts)
+
+
+def _may_part(before: Morpheme, word: Morpheme) -> bool:
+    """A space within a name, as in 山田　太郎, parts nothing."""
+    is_name = "固有名詞" in (before.pos1, word.pos1) and before.pos == word.pos
+    return not (is_name or word.is_function or word.is_symbol or word.pos1 == "接尾")
 
 
 def number_atoms(templates: Sequence[str], names: list[str]) -> Int32s:

@@ -1,4 +1,4 @@
-"""What each chunk says, with its politeness taken off: its words, its role and its polarity."""
+"""What each chunk says, however it is worded: its words, its role and its polarity."""
 
 from __future__ import annotations
 
@@ -6,42 +6,27 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..backend import Morpheme, Sentence
+from .politeness import is_honorific, plain_words
 
-NEGATIVE, PASSIVE = "否定", "受身"
-SUBJECT, OBJECT = "が", "を"
-
-
-def _table(text: str) -> dict[str, str]:
-    """From groups of words between commas: each word, and the first of its group."""
-    return {word: group[0] for group in map(str.split, text.split(",")) for word in group}
-
-
-_PLAIN = _table("""
-    する いたす 致す なさる, いる おる 居る いらっしゃる, ある ござる 有る ない 無い,
-    言う いう おっしゃる 仰る 申す 申し上げる, 食べる 召し上がる, 見る 拝見 ご覧 御覧,
-    行く いく 参る まいる 伺う うかがう, 知る 存じる 存ずる 存じ上げる ご存じ ご存知,
-    もらう いただく 頂く 貰う 頂戴, くれる くださる 下さる, あげる 差し上げる, できる 出来る,
-    いい よい 良い よろしい, どう いかが, 誰 だれ どなた, どこ どちら, 何 なに なん,
-    私 わたし わたくし 僕 俺, 今日 本日, 分かる わかる 解る, 少し 少々 ちょっと
-""")
-_HONORIFIC_PREFIXES = frozenset({"お", "ご", "御"})
-_TITLES = frozenset({"さん", "様", "さま", "ちゃん", "君", "くん", "殿", "氏"})
-# After a content word in its chunk, these only make it a predicate.
-_LIGHT = frozenset({"する", "ある", "いる", "できる", "もらう", "くれる", "いただける", "願える"})
-_FAVOURS = frozenset({"もらう", "くれる", "いただける", "もらえる", "頂ける", "願える"})
-_NEGATIONS = frozenset({"ない", "無い", "ぬ", "ん", "まい"})
+NEGATIVE = "否定"
+_PASSIVE, _QUESTION, _PAST, _WISH = "受身", "疑問", "過去", "希望"
 _MARKS = {
-    **dict.fromkeys(("れる", "られる"), PASSIVE),
+    **dict.fromkeys(("れる", "られる"), _PASSIVE),
     **dict.fromkeys(("せる", "させる"), "使役"),
-    **dict.fromkeys(("か", "？"), "疑問"),
-    **{"た": "過去", "たい": "希望", "できる": "可能"},
+    **dict.fromkeys(("か", "？"), _QUESTION),
+    **{"たい": _WISH, "できる": "可能"},
 }
-_TOPICS = frozenset({"は", "も"})
-_ROLES = _table("に へ")
+_NEGATIONS = frozenset({"ない", "ぬ", "ん", "まい"})
+_FAVOURS = frozenset({"もらう", "もらえる", "くれる", "願う"})
+# After a content word in its chunk, these only make it a predicate.
+_LIGHT = _FAVOURS | {"する", "ある", "ない", "いる", "できる", "なる", "言う", "思う"}
+# A verb that says little, and the particle of the noun that says the rest: 在庫がある, 掃除をする
+_SUPPORTED = {"ある": "が", "できる": "が", "する": "を", "願う": "を"}
+_COURTESIES = frozenset("すみません すいません 恐れ入る 申し訳 恐縮 手数 どうぞ どうか よろしく".split())
+_CASES = frozenset({"格助詞", "係助詞", "連体化", "並立助詞", "副助詞"})
+_TOPICS = ("は", "も")
 # With れる, these are polite and not passive.
-_INTRANSITIVE = frozenset(
-    "行く 来る 帰る 戻る 着く 入る 乗る 住む 会う なる 出る 座る 到着 出発 出席 参加".split()
-)
+_INTRANSITIVE = frozenset("行く 来る 帰る 戻る 着く 入る 乗る 住む 会う なる 出る 座る 到着 出発 出席 参加".split())
 
 
 class Phrase(NamedTuple):
@@ -49,92 +34,103 @@ class Phrase(NamedTuple):
     word: str  # their lemmas, joined
     role: str  # its particle, as it would be in the active voice
     marks: frozenset[str]  # polarity, tense, voice and mood
-    parent: int = -1
 
 
-def find_phrases(sentence: Sentence) -> list[Phrase]:
-    """One for each chunk. A chunk without content, or one that another has taken in, has no words."""
-    chunks = sentence.chunks
-    phrases = [_phrase(chunk.morphemes)._replace(parent=chunk.parent) for chunk in chunks]
-    for k in range(len(chunks) - 1):
-        if phrases[k].parent == k + 1 and _continues(chunks[k].morphemes, phrases[k + 1]):
-            whole = _phrase(chunks[k].morphemes + chunks[k + 1].morphemes)
-            phrases[k + 1] = whole._replace(parent=phrases[k + 1].parent)
-            phrases[k] = Phrase((), "", "", frozenset(), k + 1)
-    dependents: dict[int, list[int]] = {}
-    for k, phrase in enumerate(phrases):
-        if phrase.parent >= 0 and not (above := phrases[phrase.parent]).words and above.parent >= 0:
-            phrases[k] = phrase = phrase._replace(parent=above.parent)
-        if phrase.role:
-            dependents.setdefault(phrase.parent, []).append(k)
-    for head, below in dependents.items():
-        _settle_roles(phrases, head, below)
-    return phrases
+_NOTHING = Phrase((), "", "", frozenset())
 
 
-def _continues(before: tuple[Morpheme, ...], phrase: Phrase) -> bool:
-    """Whether the phrase only ends the predicate before it, as in 高く|ありません."""
-    if phrase.word != "ある":
-        return False
-    last = before[-2] if len(before) > 1 and before[-1].surface in _TOPICS else before[-1]
-    return last.surface in ("で", "じゃ") or last.form == "連用テ接続"
+def find_phrases(sentence: Sentence) -> tuple[list[Phrase], list[int]]:
+    """Each chunk's phrase, and its parent. One that its head has taken in has no words."""
+    morphemes = [chunk.morphemes for chunk in sentence.chunks]
+    parents = [chunk.parent for chunk in sentence.chunks]
+    phrases, dependents = list(map(phrase_of, morphemes)), sentence.dependents()
+    for head, below in enumerate(dependents[:-1]):
+        while (taken := _complement(phrases, morphemes, head, below)) is not None:
+            morphemes[head] = morphemes[taken] + morphemes[head]
+            phrases[head], phrases[taken] = phrase_of(morphemes[head]), _NOTHING
+            below[:] = sorted({*below, *dependents[taken]} - {taken})
+            dependents[taken] = []
+        if phrases[head].word in _COURTESIES and parents[head] >= 0 and not below:
+            phrases[head] = _NOTHING
+    for head, below in enumerate(dependents[:-1]):
+        for k, role in zip(below, _roles(phrases[head], [phrases[k].role for k in below]), strict=True):
+            parents[k] = head
+            if role != phrases[k].role:
+                phrases[k] = phrases[k]._replace(role=role)
+    return phrases, parents
 
 
-def _settle_roles(phrases: list[Phrase], head: int, below: list[int]) -> None:
+def _complement(
+    phrases: list[Phrase], morphemes: list[tuple[Morpheme, ...]], head: int, below: list[int]
+) -> int | None:
+    """The dependent that makes one predicate with the head, as in 高く|ありません."""
+    word = phrases[head].word
+    if not below or (word and word not in _LIGHT):
+        return None
+    last = below[-1]
+    end = next((m for m in morphemes[last][::-1] if m.surface not in _TOPICS), morphemes[last][0])
+    if (
+        not word
+        or (word == "ある" and (end.surface in ("で", "じゃ") or end.form == "連用テ接続"))
+        or (word == "なる" and end.surface == "に" and is_honorific(morphemes[last][0]))
+        or (word == "思う" and _WISH in phrases[last].marks)
+    ):
+        return last
+    if word not in _SUPPORTED or len(phrases[head].words) > 1:
+        return None
+    roles = (_SUPPORTED[word], *(_TOPICS if _SUPPORTED[word] == "が" else ()))
+    return next((k for role in roles for k in below[::-1] if phrases[k].role == role), None)
+
+
+def _roles(head: Phrase, roles: list[str]) -> list[str]:
     """A topic takes the role that is free, and a passive's roles become those of the active."""
-    roles = [phrases[k].role for k in below]
     for place, role in enumerate(roles):
         if role in _TOPICS:
-            roles[place] = next((x for x in (SUBJECT, OBJECT) if x not in roles), "は")
-    verb = phrases[head]
-    if (
-        head >= 0
-        and PASSIVE in verb.marks
-        and OBJECT not in roles
-        and verb.word not in _INTRANSITIVE
-    ):
-        roles = [{SUBJECT: OBJECT, "に": SUBJECT}.get(role, role) for role in roles]
-    for k, role in zip(below, roles, strict=True):
-        if role != phrases[k].role:
-            phrases[k] = phrases[k]._replace(role=role)
+            roles[place] = next((free for free in "がを" if free not in roles), "は")
+    if _PASSIVE in head.marks and "を" not in roles and head.word not in _INTRANSITIVE:
+        return [{"が": "を", "に": "が"}.get(role, role) for role in roles]
+    return roles
 
 
 @lru_cache(1 << 15)
-def _phrase(morphemes: tuple[Morpheme, ...]) -> Phrase:
+def phrase_of(morphemes: tuple[Morpheme, ...]) -> Phrase:
+    """What a chunk says on its own."""
     words, particles, marks = list[Morpheme](), list[str](), set[str]()
-    is_favour = False
-    for word in morphemes:
-        plain = _PLAIN.get(word.lemma, word.lemma)
-        if word.lemma in _NEGATIONS and word.pos in ("助動詞", "形容詞"):
-            marks ^= {NEGATIVE}
-        if _is_content(word, plain, bool(words)):
-            words.append(word if plain == word.lemma else word._replace(lemma=plain, reading=()))
+    negations, is_favour, before = 0, False, morphemes[0]
+    for word in plain_words(morphemes):
+        negations += _is_negation(before, word)
+        before = word
+        if _is_content(word, bool(words)):
+            words.append(word._replace(lemma="ある") if word.lemma == "ない" else word)
+        elif word.conjugation == "特殊・タ":
+            marks.add(_PAST)
+        elif word.lemma in _MARKS:
+            marks.add(_MARKS[word.lemma])
+        is_favour |= word.lemma in _FAVOURS
+        if word.pos == "助詞" and word.pos1 in _CASES:
+            particles.append("に" if word.surface == "へ" else word.surface)
+        elif not word.is_symbol:
             particles.clear()
-        elif word.pos == "助詞" and word.pos1 in (
-            "格助詞",
-            "係助詞",
-            "連体化",
-            "並立助詞",
-            "副助詞",
-        ):
-            particles.append(_ROLES.get(word.surface, word.surface))
-        else:
-            is_favour |= plain in _FAVOURS
-            if mark := _MARKS.get("た" if word.conjugation == "特殊・タ" else plain):
-                marks.add(mark)
-    if is_favour and "疑問" in marks and "過去" not in marks:  # いただけませんか is a request
-        marks -= {NEGATIVE, "疑問"}
+    if is_favour:  # させていただく causes nothing, and いただけませんか denies nothing
+        marks.discard("使役")
+        if _QUESTION in marks and _PAST not in marks:
+            marks.remove(_QUESTION)
+            negations = max(negations - 1, 0)
+    if negations:
+        marks.add(NEGATIVE if negations % 2 else "二重否定")
     role = "".join([x for x in particles if x not in _TOPICS] or particles[:1])
-    if words and words[-1].pos == "形容詞":
-        role = ""
     return Phrase(tuple(words), "".join(word.lemma for word in words), role, frozenset(marks))
 
 
-def _is_content(word: Morpheme, plain: str, follows_content: bool) -> bool:
+def _is_negation(before: Morpheme, word: Morpheme) -> bool:
+    if word.pos in ("助動詞", "形容詞"):
+        return word.lemma in _NEGATIONS
+    return word.surface == "な" and (before.pos, before.form) == ("動詞", "基本形")  # 行くな
+
+
+def _is_content(word: Morpheme, follows_content: bool) -> bool:
     if word.is_function or word.is_symbol:
         return False
-    if word.pos == "接頭詞":
-        return word.lemma not in _HONORIFIC_PREFIXES
     if not follows_content:
         return True
-    return plain not in _LIGHT and plain not in _TITLES and word.pos1 != "非自立"
+    return word.lemma not in _LIGHT and word.pos1 != "非自立" and word.pos != "接続詞"

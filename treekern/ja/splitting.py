@@ -5,16 +5,22 @@ from itertools import pairwise
 
 _CLOSERS = dict(zip("「『（(〈《【〔［[“｢", "」』）)〉》】〕］]”｣", strict=True))
 _BRACKET = re.compile("[" + re.escape("".join([*_CLOSERS, *_CLOSERS.values()])) + "]")
-_ANY_END = re.compile(r"[。｡．！？!?\n\r]\s*\S")
+# With their joiners and variation selectors. ★☆♀♂ and ♭♮♯ are left out, as names and terms hold them.
+EMOJI = "\U0001f000-\U0001faff☀-☄☇-☿♁♃-♬♰-➿⭐⭕‼⁉⌚⌛⏰-⏳\u200d\ufe0f"
+_ANY_END = re.compile(rf"[。｡．！？!?\n\r\u3000{EMOJI}]\s*\S")
 _END = re.compile(
-    r"""
-    (?=[。｡．！？!?\n\r])                                      # a quick test first
+    rf"""
+    (?=[。｡．！？!?\n\r\u3000{EMOJI}])                                   # a quick test first
     (?: [。｡！？!?][」』](?=\s*[「『]|\s+\S)                  # speech, and then more speech
       | [。｡]+
       | (?<=[ぁ-ん一-鿿ァ-ー）」])．+(?![0-9０-９])           # not in 3．5 or Ｊ．Ｋ．
       | (?<![A-Za-zＡ-Ｚａ-ｚ])[！？!?]+(?![！？!?と]|って)  # not in Yahoo!ニュース or 何？と聞いた
       | [\n\r]
-    )[。｡！？!?]*\s*
+      | (?: (?<=[たないすんるうくつむぶぐだかよねわぞ])            # after a predicate,
+            (?:\u3000|[{EMOJI}])                             # a wide space or an emoji
+          | (?<=[^\W\dはがをにでとのもへやら])[{EMOJI}]        # an emoji after no particle
+        )(?![\s{EMOJI}]*(?:[がをにはへのとでも](?![ぁ-ん])|[、，,」』）)]|って))
+    )[。｡！？!?{EMOJI}]*\s*
     """,
     re.VERBOSE,
 )
@@ -22,6 +28,9 @@ _END = re.compile(
 
 def split_sentences(text: str) -> list[str]:
     """Split a text into sentences. A full stop inside quotes or brackets ends none.
+
+    An emoji ends a sentence too, unless a particle is beside it, and so does a full-width space
+    after what looks like a predicate.
 
     Parameters
     ----------
@@ -41,18 +50,18 @@ def split_sentences(text: str) -> list[str]:
     """
     if not _ANY_END.search(text):
         return [text] if text else []
-    enclosed = _enclosed(text)
+    inside = enclosed(text)
     cuts = [0]
     for end in _END.finditer(text):
         last = end.start() + max(0, len(end[0].rstrip()) - 1)
-        if not enclosed[last] and text[cuts[-1] : end.end()].strip():
+        if not inside[last] and text[cuts[-1] : end.end()].strip():
             cuts.append(end.end())
     if cuts[-1] < len(text):
         cuts.append(len(text))
     return [text[start:end] for start, end in pairwise(cuts)]
 
 
-def _enclosed(text: str) -> bytearray:
+def enclosed(text: str) -> bytearray:
     """Marks what lies between a pair of brackets. An unpaired bracket encloses nothing."""
     spans: list[tuple[int, int]] = []
     opened: dict[str, list[int]] = {closer: [] for closer in _CLOSERS.values()}
@@ -64,7 +73,7 @@ def _enclosed(text: str) -> bytearray:
             while spans and spans[-1][0] >= start:
                 spans.pop()
             spans.append((start, bracket.start()))
-    enclosed = bytearray(len(text))
+    inside = bytearray(len(text))
     for start, end in spans:
-        enclosed[start:end] = b"\1" * (end - start)
-    return enclosed
+        inside[start:end] = b"\1" * (end - start)
+    return inside

@@ -12,6 +12,7 @@ from .._util.extras import require
 from ..backend import Morpheme
 from ._assembly import read_words
 from ._features import Word
+from .splitting import EMOJI
 
 # IPAdic knows punctuation in full width only, while MeCab groups Latin words best in half width.
 _WIDTHS = str.maketrans(
@@ -24,6 +25,8 @@ _BLANK = "\\s\x00-\x1f\x7f\u200b\ufeff\ud800-\udfff"
 _UNEVEN = re.compile(f"([{_BLANK}]+)|[^{_BLANK}][\u3099\u309a\uff9e\uff9f]|[\uff61-\uff9f]")
 _HAS_UNEVEN = re.compile(f"[{_BLANK}\u3099\u309a\uff61-\uff9f]")
 _UNUSUAL = re.compile("[^、-〟ぁ-ゖァ-ヿ一-鿿（）0-9A-Za-z]")  # a quick test for neither
+_EMOJIS = re.compile(f"[{EMOJI}]+")
+_TWO_TERMS = re.compile("[ァ-ー一-鿿]\u3000+[ァ-ー一-鿿]")
 _PIECE = re.compile(r".{1,4000}(?:[、。]|$)|.{4000}", re.DOTALL)  # or MeCab's costs overflow
 
 # IPAdic has として and によって as single particles. Kyoto's treebanks cut before the verb.
@@ -66,8 +69,9 @@ def _even(text: str) -> tuple[str, list[int]]:
         start, end = match.span()
         places += range(at, start)
         if match[1]:
-            # A space parts Latin words. Elsewhere it means nothing, and would mislead MeCab.
-            mended = " " if text[start - 1 : start].isascii() or text[start - 1] > "\uff00" else ""
+            # A space parts Latin words, and a wide one terms. Elsewhere it would mislead MeCab.
+            is_latin = text[start - 1 : start].isascii() or text[start - 1] > "\uff00"
+            mended = " " if is_latin or _TWO_TERMS.match(text, start - 1) else ""
         else:
             mended = unicodedata.normalize("NFKC", match[0]).replace(" ", "")
             places += [start] + [end - 1] * (len(mended) - 1)
@@ -80,6 +84,8 @@ def _even(text: str) -> tuple[str, list[int]]:
 def _words(line: str) -> tuple[Word, ...]:
     """The word on one line of MeCab's output, or the parts of a compound particle."""
     surface, _, features = line.partition("\t")
+    if _EMOJIS.fullmatch(surface):  # IPAdic guesses that an unknown sign is a noun
+        features = "記号,一般"
     whole = Morpheme.from_columns(surface, features.split(","))
     compound = _COMPOUND.fullmatch(surface) if whole.pos2 == "連語" else None
     if not compound or compound[2] not in _VERBS:
