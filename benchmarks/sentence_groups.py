@@ -40,3 +40,22 @@ def mean_f(data, name, part, cluster, samples=30):
         clustering = cluster([sentence for group in drawn for sentence in group], medoids)
         scores.append(tk.f_measure(truth, clustering.labels))
     return float(np.mean(scores))
+
+
+def medoids_by(measure):
+    """A `cluster` for `mean_f`: k-medoids on the measure, fitted on each sample."""
+
+    def cluster(sentences, medoids):
+        trees = measure.trees(sentences)
+        return tk.kmedoids(tk.cdist(trees, trees, measure.fit(trees)), medoids, method="swap")
+
+    return cluster
+
+
+def top_hits(data, name, part, measure):
+    """How often a group's first sentence finds one of its group first, among all the others."""
+    pool = groups(data, name, part)
+    rest = [sentence for group in pool for sentence in group[1:]]
+    truth = np.array([number for number, group in enumerate(pool) for _ in group[1:]])
+    _, found = tk.nearest([group[0] for group in pool], rest, 1, measure.fit(rest))
+    return float(np.mean(truth[found[:, 0]] == np.arange(len(pool))))

@@ -128,7 +128,9 @@ def test_searching_japanese(cli):
     Path("s.txt").write_text(
         "(注)雨が降る。\n\n犬が猫を追う。\n犬が猫を追った。\n", encoding="cp932"
     )
-    assert cli("search s.txt -q 猫を犬が追う -k 1").stdout.endswith("\t3\t0\t犬が猫を追う。\n")
+    assert cli("search s.txt -q 猫を犬が追う -k 1 --case H").stdout.endswith(
+        "\t3\t0\t犬が猫を追う。\n"
+    )
     assert "holds trees" in cli("search one.trees s.txt").stderr
 
 
@@ -197,7 +199,7 @@ def test_paired_rows_out_of_step(cli, item):
 def test_matrix_of_japanese(cli):
     Path("s.txt").write_text("犬が走る。\n猫が走る。\n", encoding="cp932")
     cli("parse s.txt -o s.cabocha")
-    assert cli("matrix s.txt").stdout == cli("matrix s.cabocha --case a").stdout != ""
+    assert cli("matrix s.txt").stdout == cli("matrix s.cabocha --by meaning").stdout != ""
     assert cli("matrix s.txt s.cabocha --paired").stdout == "0\n0\n"
     Path("t.cabocha").write_bytes(b"EOS\n" + Path("s.cabocha").read_bytes())
     Path("u.cabocha").write_bytes(Path("s.cabocha").read_bytes() + b"EOS\n")

@@ -78,11 +78,25 @@ def test_widths_do_not_matter():
         ["Yahoo!ニュースは3．5倍だ．", "なぜ？と聞いた。"],
         ["「閉じない。", "次だ。"],
         ["一行\n", "二行"],
+        ["電源が入りません😢", "交換してください🙏🏻"],
+        ["最高❤️ ", "また買います"],
+        ["壊れた。😢", "直して"],
+        ["電源が入らない\u3000", "どうすればいいですか"],
+        ["私は🍎が好きだ"],
+        ["私は\u3000本を\u3000読んだ\u3000ことがある"],
     ],
 )
 def test_sentences_make_a_forest(parts):
     assert ja.split_sentences("".join(parts)) == parts
     assert [c.parent for c in check("".join(parts)).chunks].count(-1) == len(parts)
+
+
+@pytest.mark.parametrize(
+    "chunks",
+    [["ログイン不可\u3000", "至急対応"], ["山田\u3000太郎です"], ["iPhone\u3000SEが", "壊れた"]],
+)
+def test_a_wide_space_parts_chunks_but_not_names(chunks):
+    assert [chunk.text for chunk in check("".join(chunks)).chunks] == chunks
 
 
 def test_one_string_is_no_list():

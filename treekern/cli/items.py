@@ -23,6 +23,7 @@ from ..backend import (
 )
 from .options import MeasureChoice
 from .reader import Reader, applicable
+from .sentences import sentence_measure
 
 
 @dataclass(frozen=True)
@@ -141,17 +142,27 @@ def given_items(texts: Sequence[str], reader: Reader, japanese: bool) -> Items:
 
 
 def choose_measure(
-    measure_choice: MeasureChoice, case: str | None, items: Items, default: str = "H"
+    measure_choice: MeasureChoice,
+    case: str | None,
+    items: Items,
+    by: str | None = None,
+    others: Items | None = None,
 ) -> Measure:
-    """The chosen measure for trees, or a case of the sentence distance, fitted on the items."""
+    """The chosen measure, fitted on the items. ``others`` will be compared with them."""
     if not items.japanese:
-        if case:
-            raise ValueError("--case applies to Japanese sentences, and these are trees")
+        if case or by:
+            flag = "--case" if case else "--by"
+            raise ValueError(f"{flag} applies to Japanese sentences, and these are trees")
         measure: Measure = measure_choice.for_formats(items.formats).build(items.values)
         return measure
-    for option in sorted(measure_choice.settings.keys() - {"normalize"}):
-        raise ValueError(f"--{option} applies to trees, and these are Japanese sentences")
-    from ..ja import SentenceDistance
+    unfitted: Measure = sentence_measure(measure_choice, by, case)
+    if case and others is not None and others is not items:
+        from ..ja.dictionaries import dictionary_of
 
-    sentences = SentenceDistance.case(case or default)
-    return replace(sentences, **measure_choice.settings).fit(items.values)
+        first, second = dictionary_of(others.values), dictionary_of(items.values)
+        if first != second:
+            raise ValueError(
+                f"--case cannot compare words from {first} with words from {second} (raw text is "
+                "parsed with IPAdic); parse both alike, or use --by meaning or --by structure"
+            )
+    return unfitted.fit(items.values)

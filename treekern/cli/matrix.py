@@ -12,6 +12,7 @@ from .items import choose_measure, load_items
 from .options import (
     DISTANCES,
     MeasureChoice,
+    by_option,
     case_option,
     column_option,
     header_option,
@@ -38,6 +39,7 @@ DTYPES = ("float64", "float32", *(f"{u}int{bits}" for bits in (8, 16, 32, 64) fo
 @click.option("--dtype", type=click.Choice(DTYPES), default="float64", metavar="TYPE",
               help="float64 (default), float32, or an integer type such as uint8.")  # fmt: skip
 @click.option("--scheduler", metavar="ADDRESS", help="Compute on this Dask scheduler's workers.")
+@by_option
 @case_option
 @column_option
 @header_option
@@ -52,6 +54,7 @@ def matrix(
     paired: bool,
     condensed: bool,
     scheduler: str | None,
+    by: str | None,
     case: str | None,
     column: str | None,
     header: bool,
@@ -64,7 +67,7 @@ def matrix(
     --measure info fits its rule probabilities on the last file given, so `matrix train` and
     `matrix test train` use the same kernel.
 
-    Japanese sentences are compared by case A unless --case is given.
+    Japanese sentences are compared by meaning, with weights from the last file too.
 
     With -o, the result streams to disk, and the same command resumes a broken run.
     """
@@ -77,9 +80,9 @@ def matrix(
         raise ValueError("--scheduler needs -o, and does not go with --paired")
     paths = [rows] if columns is None else [rows, columns]
     loaded = load_items(
-        paths, reader, prefer_trees=case is None, keep_blank=True, column=column, header=header
+        paths, reader, prefer_trees=not (by or case), keep_blank=True, column=column, header=header
     )
-    measure = choose_measure(measure_choice, case, loaded[-1], default="A")
+    measure = choose_measure(measure_choice, case, loaded[-1], by, loaded[0])
     X = compared_trees(measure, loaded[0].values)
     Y = X if loaded[-1] is loaded[0] else compared_trees(measure, loaded[-1].values)
     if measure_choice.name == "pattern":

@@ -127,6 +127,11 @@ header_option = click.option("--header", is_flag=True, help="A table has a heade
 encoding_option = click.option(
     "--encoding", metavar="NAME", help="The text encoding, if it is not recognised."
 )
+by_option = click.option(
+    "--by",
+    type=click.Choice(["meaning", "structure"], case_sensitive=False),
+    help="Japanese: what sentences should share [meaning].",
+)
 case_option = click.option(
     "--case",
     type=click.Choice(list("ABCDEFGH"), case_sensitive=False),

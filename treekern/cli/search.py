@@ -1,4 +1,5 @@
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -6,9 +7,11 @@ import click
 import numpy as np
 
 from .. import PatternDistance, nearest, within
-from .items import choose_measure, given_items, load_items
+from .._util.checks import check_number
+from .items import Items, choose_measure, given_items, load_items
 from .options import (
     MeasureChoice,
+    by_option,
     case_option,
     column_option,
     header_option,
@@ -23,6 +26,7 @@ from .patterns import Marker, as_patterns, bracketed
 from .reader import Reader
 
 _NEIGHBOURS = 5
+_ARCS = re.compile(r"[^({]*[^-({]\s*(→|->)\s*\S")
 
 
 @click.command()
@@ -32,13 +36,14 @@ _NEIGHBOURS = 5
 @click.option(
     "--pattern",
     multiple=True,
-    help="A part of a tree to find, in place of QUERIES. * is any label.",
+    help="A part of a tree, or arcs such as 'nが → j', to find. * is any label.",
 )
 @click.option(
     "-k", type=click.IntRange(1), metavar="N", help="Results for each [5; a pattern's exact hits]."
 )
 @click.option("--radius", type=float, metavar="X", help="All results this near, in place of -k.")
 @output_option("A .csv, .tsv or .json file [tab-separated, on standard output].")
+@by_option
 @case_option
 @column_option
 @header_option
@@ -54,6 +59,7 @@ def search(
     k: int | None,
     radius: float | None,
     output: Path | None,
+    by: str | None,
     case: str | None,
     column: str | None,
     header: bool,
@@ -63,7 +69,7 @@ def search(
 ) -> None:
     """Find the items of FILE that are nearest to each item of QUERIES, or that hold a pattern.
 
-    Both hold trees, or both Japanese sentences, which case H compares unless --case is given.
+    Both hold trees, or both Japanese sentences, which are compared by meaning by default.
     The nodes that match a pattern are marked «like this».
     """
     check_output(output, RECORD_SUFFIXES, (queries, file))
@@ -77,11 +83,19 @@ def search(
         measure_choice = MeasureChoice(measure_choice.settings | {"measure": "pattern"})
     is_pattern = measure_choice.name == "pattern"
     paths = [queries] if file is None else [queries, file]
-    loaded = load_items(paths, reader, column=column, header=header, prefer_trees=is_pattern)
+    has_arcs = any(_ARCS.match(text) for text in pattern)
+    prefer_trees = is_pattern and not (has_arcs or by or case)
+    loaded = load_items(paths, reader, column=column, header=header, prefer_trees=prefer_trees)
     items = loaded[-1]
-    measure = choose_measure(measure_choice, case, items)
+    if pattern and items.japanese:
+        if by or case or len(measure_choice.settings) > 1:
+            raise ValueError("a pattern of arcs takes no --by, --case or costs")
+        headings = ("query", "rank", "item", "distance", "text", *items.heading("name"))
+        write_records(output, headings, _arc_rows(pattern, items, k, radius, options))
+        return
     texts = query or tuple(map(bracketed, pattern))
     asked = loaded[0] if file else given_items(texts, reader, items.japanese)
+    measure = choose_measure(measure_choice, case, items, by, asked)
     wanted = as_patterns(asked.values, items) if is_pattern else asked.values
 
     if radius is None and (k is not None or not is_pattern):
@@ -102,6 +116,25 @@ def search(
     names = (*asked.heading("query_name"), *items.heading("name"))
     shown = marker.headings if marker else ("text",)
     write_records(output, ("query", "rank", "item", kind, *shown, *names), rows())
+
+
+def _arc_rows(
+    texts: Sequence[str], items: Items, k: int | None, radius: float | None, options: dict[str, Any]
+) -> list[tuple[Any, ...]]:
+    """The sentences that hold each pattern, or that come nearest to it."""
+    from ..ja import ArcPattern
+    from ..ja.dictionaries import parse_by_ipadic
+
+    check_number("radius", radius or 0)
+    patterns, sentences = list(map(ArcPattern, texts)), parse_by_ipadic(items.values)
+    rows = []
+    for number, pattern in enumerate(patterns, 1):
+        values = pattern.distances(sentences, **options)
+        hits = values.argsort(kind="stable")[: k or np.count_nonzero(values <= (radius or 0))]
+        for rank, item in enumerate(hits.tolist(), 1):
+            found = items.numbers[item], float(values[item]), pattern.mark(sentences[item])
+            rows.append((number, rank, *found, *items.name(item)))
+    return rows
 
 
 def _ranked(queries: Any, items: Any, values: Any, greatest: bool) -> Iterator[tuple[Any, ...]]:

@@ -8,10 +8,12 @@ from .attribution import AuthorRanker
 from .cabocha import to_cabocha
 from .clustering import cluster
 from .constructions import Construction, Constructions
+from .differences import diff
 from .distance import Bunsetsu, SentenceDistance
 from .files import read
 from .meaning import MeaningDistance
 from .parser import parse
+from .patterns import ArcPattern
 from .reduction import clean, reduce
 from .splitting import split_sentences
 from .structure import StructureDistance
@@ -19,6 +21,7 @@ from .style import AuthorTable, compare_authors
 from .works import read_authors
 
 __all__ = [
+    "ArcPattern",
     "ArcProbabilities",
     "AuthorRanker",
     "AuthorTable",
@@ -34,6 +37,7 @@ __all__ = [
     "clean",
     "cluster",
     "compare_authors",
+    "diff",
     "distance_group",
     "parse",
     "read",

@@ -10,10 +10,16 @@ import numpy as np
 
 from .. import Corpus, Forest, Measure, Tree
 from .._util.docstrings import fill_docstring
-from ..backend import Sentence, corpus_from_arities, refuse_data_frame
+from ..backend import Sentence, corpus_from_arities, from_heads, refuse_data_frame
 from .dictionaries import parse_by_ipadic
 
 _BATCH = 2048  # sentences whose parses are in memory at once
+
+
+def dependency_tree(sentence: Sentence, labels: Sequence[Hashable]) -> Forest:
+    """With one label for each chunk."""
+    parents = [chunk.parent for chunk in sentence.chunks]
+    return Forest(from_heads(parents, lambda k, before, after: Tree(labels[k], before + after)))
 
 
 class SentenceMeasure(Measure):

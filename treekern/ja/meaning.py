@@ -19,12 +19,13 @@ from .phrases import NEGATIVE, find_phrases
 
 # Each kind of term: its weight, and the kind under which its word's rarity is counted.
 KINDS = {
-    "word": (1.0, "word"),
+    "noun": (1.0, "noun"),
+    "other": (0.7, "other"),  # verbs and the like vary more between paraphrases
     "letter": (1.0, "letter"),
     "phrase": (0.3, "phrase"),
-    "role": (0.4, "phrase"),
+    "role": (0.6, "phrase"),
     "arc": (0.2, "phrase"),
-    "negative": (1.0, "phrase"),
+    "negative": (1.5, "phrase"),
     "mark": (0.15, "phrase"),
     "text": (0.05, None),
 }
@@ -124,8 +125,13 @@ def _word_terms(words: tuple[Morpheme, ...]) -> list[Term]:
     """A noun goes by its reading, which joins the spellings of one word."""
     terms = []
     for word in words:
-        terms.append(
-            Term("word", word.reading[0] if word.reading and word.pos == "名詞" else word.lemma)
-        )
-        terms += [Term("letter", letter) for letter in word.lemma if not "ぁ" <= letter <= "ん"]
+        if word.pos == "名詞" and (word.reading or not _is_hiragana(word.lemma[-1])):
+            terms.append(Term("noun", word.reading[0] if word.reading else word.lemma))
+        else:
+            terms.append(Term("other", word.lemma))
+        terms += [Term("letter", letter) for letter in word.lemma if not _is_hiragana(letter)]
     return terms
+
+
+def _is_hiragana(letter: str) -> bool:
+    return "ぁ" <= letter <= "ん"

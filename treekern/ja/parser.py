@@ -21,7 +21,8 @@ from .words import find_words
 
 MODEL_VERSION = 1
 _BATCH = 512
-_GAP = re.compile(rf"(?<=\w)[\u3000{EMOJI}]+(?![\u3000{EMOJI}])(?=\w)")
+# A wide space beside Latin letters or digits stands within a name or a quantity.
+_GAP = re.compile(rf"(?<=[ぁ-ヺー一-鿿])\u3000(?=[ぁ-ヿ一-鿿])|(?<=\w)[{EMOJI}][\s{EMOJI}]*(?=\w)")
 _BLANK = Morpheme(" ", "記号", "空白", lemma=" ")
 # The two treebanks draw chunks and arcs a little differently, and the model knows which it saw.
 KYOTO, UNIVERSAL, NEITHER = 1, 2, 3
@@ -86,7 +87,12 @@ def _cut_at_gaps(
 def _may_part(before: Morpheme, word: Morpheme) -> bool:
     """A space within a name, as in 山田　太郎, parts nothing."""
     is_name = "固有名詞" in (before.pos1, word.pos1) and before.pos == word.pos
-    return not (is_name or word.is_function or word.is_symbol or word.pos1 == "接尾")
+    return not (
+        is_name
+        or word.is_function
+        or word.pos in ("記号", "接続詞")
+        or word.pos1 in ("接尾", "非自立")
+    )
 
 
 def number_atoms(templates: Sequence[str], names: list[str]) -> Int32s:

@@ -19,14 +19,21 @@ _MARKS = {
 _NEGATIONS = frozenset({"ない", "ぬ", "ん", "まい"})
 _FAVOURS = frozenset({"もらう", "もらえる", "くれる", "願う"})
 # After a content word in its chunk, these only make it a predicate.
-_LIGHT = _FAVOURS | {"する", "ある", "ない", "いる", "できる", "なる", "言う", "思う"}
+_LIGHT = _FAVOURS | {"する", "ある", "ない", "いる", "できる", "なる", "言う", "思う", "よる"}
+# The dictionary counts these as auxiliaries, but they change what is said.
+_WEIGHTY = frozenset({"やすい", "にくい", "すぎる", "始める", "終わる", "続ける", "直す"})
 # A verb that says little, and the particle of the noun that says the rest: 在庫がある, 掃除をする
 _SUPPORTED = {"ある": "が", "できる": "が", "する": "を", "願う": "を"}
-_COURTESIES = frozenset("すみません すいません 恐れ入る 申し訳 恐縮 手数 どうぞ どうか よろしく".split())
+_COURTESIES = frozenset(
+    {"すみません", "すいません", "恐れ入る", "申し訳", "恐縮", "手数", "どうぞ", "よろしく"}
+)
 _CASES = frozenset({"格助詞", "係助詞", "連体化", "並立助詞", "副助詞"})
 _TOPICS = ("は", "も")
 # With れる, these are polite and not passive.
-_INTRANSITIVE = frozenset("行く 来る 帰る 戻る 着く 入る 乗る 住む 会う なる 出る 座る 到着 出発 出席 参加".split())
+_INTRANSITIVE = frozenset(
+    {"行く", "来る", "帰る", "戻る", "着く", "入る", "乗る", "住む", "会う", "なる", "出る"}
+    | {"座る", "到着", "出発", "出席", "参加"}
+)
 
 
 class Phrase(NamedTuple):
@@ -53,7 +60,9 @@ def find_phrases(sentence: Sentence) -> tuple[list[Phrase], list[int]]:
         if phrases[head].word in _COURTESIES and parents[head] >= 0 and not below:
             phrases[head] = _NOTHING
     for head, below in enumerate(dependents[:-1]):
-        for k, role in zip(below, _roles(phrases[head], [phrases[k].role for k in below]), strict=True):
+        for k, role in zip(
+            below, _roles(phrases[head], [phrases[k].role for k in below]), strict=True
+        ):
             parents[k] = head
             if role != phrases[k].role:
                 phrases[k] = phrases[k]._replace(role=role)
@@ -73,6 +82,7 @@ def _complement(
         not word
         or (word == "ある" and (end.surface in ("で", "じゃ") or end.form == "連用テ接続"))
         or (word == "なる" and end.surface == "に" and is_honorific(morphemes[last][0]))
+        or (word == "よる" and end.surface == "に")
         or (word == "思う" and _WISH in phrases[last].marks)
     ):
         return last
@@ -88,7 +98,7 @@ def _roles(head: Phrase, roles: list[str]) -> list[str]:
         if role in _TOPICS:
             roles[place] = next((free for free in "がを" if free not in roles), "は")
     if _PASSIVE in head.marks and "を" not in roles and head.word not in _INTRANSITIVE:
-        return [{"が": "を", "に": "が"}.get(role, role) for role in roles]
+        return [{"が": "を", "に": "が", "によって": "が"}.get(role, role) for role in roles]
     return roles
 
 
@@ -109,6 +119,8 @@ def phrase_of(morphemes: tuple[Morpheme, ...]) -> Phrase:
         is_favour |= word.lemma in _FAVOURS
         if word.pos == "助詞" and word.pos1 in _CASES:
             particles.append("に" if word.surface == "へ" else word.surface)
+        elif word.lemma == "よる" or particles[-1:] == ["よって"]:
+            particles[1:] = ["よって"]
         elif not word.is_symbol:
             particles.clear()
     if is_favour:  # させていただく causes nothing, and いただけませんか denies nothing
@@ -130,7 +142,7 @@ def _is_negation(before: Morpheme, word: Morpheme) -> bool:
 
 def _is_content(word: Morpheme, follows_content: bool) -> bool:
     if word.is_function or word.is_symbol:
-        return False
+        return word.lemma in _WEIGHTY
     if not follows_content:
         return True
     return word.lemma not in _LIGHT and word.pos1 != "非自立" and word.pos != "接続詞"

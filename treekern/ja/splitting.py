@@ -5,8 +5,9 @@ from itertools import pairwise
 
 _CLOSERS = dict(zip("「『（(〈《【〔［[“｢", "」』）)〉》】〕］]”｣", strict=True))
 _BRACKET = re.compile("[" + re.escape("".join([*_CLOSERS, *_CLOSERS.values()])) + "]")
-# With their joiners and variation selectors. ★☆♀♂ and ♭♮♯ are left out, as names and terms hold them.
+# With their joiners. ★☆♀♂ and ♭♮♯ are left out, as names and terms hold them.
 EMOJI = "\U0001f000-\U0001faff☀-☄☇-☿♁♃-♬♰-➿⭐⭕‼⁉⌚⌛⏰-⏳\u200d\ufe0f"
+_GOES_ON = "(?:[がをにはへのとでも](?![ぁ-ん])|[、，,」』）)]|って|こと|の[はがをでに])"
 _ANY_END = re.compile(rf"[。｡．！？!?\n\r\u3000{EMOJI}]\s*\S")
 _END = re.compile(
     rf"""
@@ -16,10 +17,10 @@ _END = re.compile(
       | (?<=[ぁ-ん一-鿿ァ-ー）」])．+(?![0-9０-９])           # not in 3．5 or Ｊ．Ｋ．
       | (?<![A-Za-zＡ-Ｚａ-ｚ])[！？!?]+(?![！？!?と]|って)  # not in Yahoo!ニュース or 何？と聞いた
       | [\n\r]
-      | (?: (?<=[たないすんるうくつむぶぐだかよねわぞ])            # after a predicate,
-            (?:\u3000|[{EMOJI}])                             # a wide space or an emoji
-          | (?<=[^\W\dはがをにでとのもへやら])[{EMOJI}]        # an emoji after no particle
-        )(?![\s{EMOJI}]*(?:[がをにはへのとでも](?![ぁ-ん])|[、，,」』）)]|って))
+      | (?: (?<=[たないすんるうくつむぶぐだかよねわぞ])       # after a predicate,
+            (?:\u3000(?![a-z])|[{EMOJI}])                     # a wide space or an emoji
+          | (?<=[^\W\dはがをにでとのもへやら])[{EMOJI}]       # an emoji after no particle
+        )(?![\s{EMOJI}]*{_GOES_ON})
     )[。｡！？!?{EMOJI}]*\s*
     """,
     re.VERBOSE,

@@ -16,6 +16,9 @@ class Part(NamedTuple):
 
     text: str
 
+    def __repr__(self) -> str:
+        return repr(self.text)
+
     def __str__(self) -> str:
         return self.text
 

@@ -35,7 +35,8 @@ class CosineDistance(EngineMeasure):
 
         def squares(start: int, stop: int) -> Floats:
             weights = np.array([self._weight(vocabulary[k]) for k in range(start, stop)], float)
-            return np.ceil(weights**2 * _GRID) / _GRID
+            rounded: Floats = np.ceil(weights**2 * _GRID) / _GRID
+            return rounded
 
         if "squares" not in kept:  # an index weighs its own labels once
             kept["squares"] = squares(0, 0 if labels.kept is None else len(labels.column_labels))
