@@ -86,3 +86,10 @@ def test_a_kernel_gives_one_distance_inside_and_outside_the_sample(normalize, mo
     D = np.sqrt(np.maximum(K.diagonal()[:, None] + K.diagonal() - 2 * K, 0))
     assert found.cost == pytest.approx(D[:, found.medoids].min(axis=1).sum())
     assert (found.labels[-1] == -1) == normalize
+
+
+def test_the_search_ends_when_the_cost_is_far_below_the_distances():
+    for seed in range(50):
+        D, _ = blobs(9, 3, seed)
+        D[0, 1] = D[1, 0] = 1e-9
+        assert tk.kmedoids(D, 8, seed).cost == 1e-9

@@ -14,17 +14,17 @@ _LIGHT_WORDS = frozenset({"する", "ある", "いる", "なる", "できる"})
 
 def content_words(sentence: Sentence) -> list[str]:
     """Nouns, verbs and adjectives in their dictionary forms. A compound noun is one word."""
-    return [_written(phrase) for phrase in find_phrases(sentence) if _is_topical(phrase)]
+    return [_written(phrase) for phrase in find_phrases(sentence)[0] if _is_topical(phrase)]
 
 
 def word_patterns(sentence: Sentence) -> list[str]:
     """Each arc in words, without tense or politeness: ``電源が → 入る+ない``."""
-    phrases = find_phrases(sentence)
+    phrases, parents = find_phrases(sentence)
     stems = [_written(phrase) + "+ない" * (NEGATIVE in phrase.marks) for phrase in phrases]
     return [
-        f"{stem}{phrase.role} → {stems[phrase.parent]}"
-        for phrase, stem in zip(phrases, stems, strict=True)
-        if phrase.words and phrase.parent >= 0 and phrases[phrase.parent].words
+        f"{stem}{phrase.role} → {stems[parent]}"
+        for phrase, stem, parent in zip(phrases, stems, parents, strict=True)
+        if phrase.words and parent >= 0 and phrases[parent].words
     ]
 
 
@@ -51,5 +51,5 @@ def _written(phrase: Phrase) -> str:
 def _is_topical(phrase: Phrase) -> bool:
     if not phrase.words or phrase.word in _LIGHT_WORDS or not any(map(str.isalpha, phrase.word)):
         return False
-    last = phrase.words[-1]
-    return last.pos in _TOPICAL and last.pos1 not in ("非自立", "代名詞")
+    first, last = phrase.words[0], phrase.words[-1]
+    return last.pos in _TOPICAL and first.pos1 not in ("非自立", "代名詞")
