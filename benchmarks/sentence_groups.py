@@ -1,9 +1,11 @@
 """The first paper's clustering experiments, on public groups of sentences."""
 
 import random
+import sys
 import zlib
 from collections import defaultdict
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 
@@ -59,3 +61,11 @@ def top_hits(data, name, part, measure):
     truth = np.array([number for number, group in enumerate(pool) for _ in group[1:]])
     _, found = tk.nearest([group[0] for group in pool], rest, 1, measure.fit(rest))
     return float(np.mean(truth[found[:, 0]] == np.arange(len(pool))))
+
+
+if __name__ == "__main__":  # python benchmarks/sentence_groups.py DATA dev|test
+    folder, half, meaning = Path(sys.argv[1]), sys.argv[2], ja.MeaningDistance()
+    print(f"questions, top hit: {top_hits(folder, 'questions', half, meaning):.3f}")
+    for kind in SAMPLES:
+        by = ja.StructureDistance() if kind == "structure" else meaning
+        print(f"{kind}, F: {mean_f(folder, kind, half, medoids_by(by)):.3f}")

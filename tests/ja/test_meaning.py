@@ -81,6 +81,15 @@ def test_scikit_learn(measure):
     assert_array_equal(model.transform(TEXTS[25:35]), wanted)
 
 
+PIECES = ["お", "ご", "送り", "を", "が", "は", "に", "ない", "ある", "する", "なり", "ます", "よって", "。", "😀", "いただけ", "思う", "たい", "犬", "\u3000"]
+
+
+@settings(max_examples=200, deadline=None)
+@given(st.lists(st.sampled_from(PIECES) | st.characters(), max_size=10).map("".join))
+def test_any_text_is_at_zero_from_itself(text):
+    assert ja.MeaningDistance().pair(text, text) == ja.diff(text, text).cost == 0
+
+
 def test_rare_words_count_for_more():
     measure = ja.MeaningDistance().fit(["犬が鳴く", "犬が走る", "犬が眠る", "犬が噛む", "猫が鳴く"])
     assert measure.pair("犬と猫", "猫") < measure.pair("犬と猫", "犬")

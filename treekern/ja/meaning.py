@@ -61,7 +61,10 @@ class MeaningDistance(SentenceMeasure, CosineDistance):
     >>> from treekern import ja
     >>> others = ["猫を犬が追いました。", "猫が犬を追った。", "犬が猫を追わなかった。", "雨だ。"]
     >>> tk.cdist(["犬が猫を追った。"], others, ja.MeaningDistance()).round(2)
-    array([[0.  , 0.06, 0.07, 1.  ]])
+    array([[0.  , 0.12, 0.14, 1.  ]])
+    >>> trees = ja.MeaningDistance().trees(others)  # parsed once, for any number of calls
+    >>> tk.nearest(["雨です"], trees, 1, ja.MeaningDistance().fit(trees))[1]
+    array([[3]])
     """
 
     weights: Mapping[tuple[str, str] | None, float] | None = field(

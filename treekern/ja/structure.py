@@ -38,6 +38,9 @@ class StructureDistance(SentenceMeasure, EditMeasure):
     >>> texts = ["私は本を読んだ。", "猫は魚を食べた。", "猫は眠った。"]
     >>> tk.pdist(texts, ja.StructureDistance())
     array([0.  , 0.25, 0.25])
+    >>> trees = ja.StructureDistance().trees(texts)  # parsed once, for any number of calls
+    >>> tk.distance(trees[0], trees[2], ja.StructureDistance())
+    0.25
     """
 
     symmetric = True
