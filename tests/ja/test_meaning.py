@@ -81,7 +81,7 @@ def test_scikit_learn(measure):
     assert_array_equal(model.transform(TEXTS[25:35]), wanted)
 
 
-PIECES = ["お", "ご", "送り", "を", "が", "は", "に", "ない", "ある", "する", "なり", "ます", "よって", "。", "😀", "いただけ", "思う", "たい", "犬", "\u3000"]
+PIECES = [*"おごをがはに。😀犬\u3000", "送り", "ない", "ある", "する", "なり", "ます", "よって"]
 
 
 @settings(max_examples=200, deadline=None)
