@@ -41,6 +41,7 @@ from .io.formats import (
     given,
 )
 from .io.records import Record, Records, folder_files, open_records
+from .io.table import Table
 from .io.text import FormatError, Text
 from .kernels.cosine import CosineDistance
 from .tree import from_postorder
@@ -67,6 +68,7 @@ __all__ = [
     "Sentence",
     "Source",
     "StringLabels",
+    "Table",
     "Text",
     "TraitDistance",
     "as_table_for",

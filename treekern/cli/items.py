@@ -15,6 +15,7 @@ from ..backend import (
     Format,
     FormatError,
     Source,
+    Table,
     as_table_for,
     blank_lines_of,
     check_options,
@@ -30,12 +31,13 @@ from .sentences import sentence_measure
 class Items:
     values: Sequence[Any]  # a Corpus, or Sentences
     japanese: bool
-    numbers: Sequence[int]  # what the output calls each: a sentence's line, a tree's place from 1
+    numbers: Sequence[int]  # what the output calls each: its line or row, a tree's place from 1
     groups: list[Any] | None = None
     names: list[str] | None = None  # "" for an item without one
     gaps: Gaps | None = None
     formats: Sequence[Format] = ()  # of all the files that were loaded together
     word_trees: Callable[[], Corpus | None] | None = None  # for CoNLL-U, with words as labels
+    table: Table | None = None  # that the sentences came from
 
     def text(self, index: int) -> str:
         return str(self.values[index].text if self.japanese else self.values[index])
@@ -124,7 +126,10 @@ def _sentences(source: Source, options: dict[str, Any], keep_blank: bool) -> Ite
     sentences, lines = [entries.sentences[k] for k in kept], [entries.lines[k] for k in kept]
     groups = entries.groups and [entries.groups[k] for k in kept]
     names = _filled(source.trees(label="form").names) if source.format.trees else None
-    return Items(sentences, True, lines, groups, names, find_gaps(source.text, len(kept), lines))
+    table = source.format.table(source.text, **options) if source.format.table else None
+    numbers = [table.numbers[line] for line in lines] if table else lines
+    gaps = find_gaps(source.text, len(kept), lines)
+    return Items(sentences, True, numbers, groups, names, gaps, table=table)
 
 
 def _filled(names: list[str | None] | None) -> list[str] | None:
