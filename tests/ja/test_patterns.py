@@ -38,6 +38,11 @@ def test_against_a_search_of_the_arcs(dependents, head):
         ("nの → nの → nが", "«犬の»«耳の»«毛が»白い", "犬の毛が白い"),
         ("nの → nを、nを → v", "«犬の»«毛を»«切る»", "毛を切る"),
         ("nを → v, nの → nが", "«犬の»«毛が»«床を»«汚す»", "毛が床を汚す"),
+        ("Nが ⇒ V", "«雨が»«降る»", "雨は降る"),
+        ("nが ー> j", "«音が»«大きい»", "音が鳴る"),
+        ("iphoneが → j", "«iPhoneが»«重い»", "iPadが重い"),
+        ("商品が → 届いていない", "«商品が»«届いてない»", "商品が届いている"),
+        ("1,000円を → v", "«1,000円を»«払った»", "1人で2,000円を払った"),
         ("＊が → ＊", "«雨が»«降る»", "雨は降る"),
     ],
 )
@@ -54,6 +59,7 @@ def test_symbols_words_and_chains(pattern, marked, other):
         ("", "lacks a chunk"),
         ("nが →", "lacks a chunk"),
         ("犬が猫を → v", "not one chunk"),
+        ("nが → vない", "only particles"),
         ("n → v → j, j → v", "cycle"),
         (",".join(["n → v"] * 7), "too many"),
     ],
@@ -61,3 +67,8 @@ def test_symbols_words_and_chains(pattern, marked, other):
 def test_bad_patterns(pattern, message):
     with pytest.raises(ValueError, match=message):
         ja.ArcPattern(pattern)
+
+
+def test_a_negation_in_a_chunk_of_its_own():
+    texts = ["値段が高くありません", "値段が高くはない", "値段が高くない", "値段が高いです"]
+    assert ja.ArcPattern("値段が → 高くない").distances(texts).tolist() == [0, 0, 0, 1]

@@ -26,7 +26,7 @@ from .patterns import Marker, as_patterns, bracketed
 from .reader import Reader
 
 _NEIGHBOURS = 5
-_ARCS = re.compile(r"[^({]*[^-({]\s*(→|->)\s*\S")
+_ARCS = re.compile(r"[^({]*[^-({]\s*([→⇒]|[-=ー−]>)\s*\S")
 
 
 @click.command()

@@ -20,10 +20,12 @@ from ._reduction import reduce_chunk
 from .dictionaries import parse_by_ipadic
 from .items import dependency_tree
 from .parser import parse
-from .phrases import phrase_of
+from .phrases import Phrase, awaits_copula, phrase_of
 
-ARROW = re.compile("→|->")
-_SYMBOLIC = re.compile(r"(vccr|[nvjadcix*])([ぁ-ん]*)")
+ARROW = re.compile("[→⇒]|[-=ー−]>")
+_SYMBOLIC = re.compile(r"(vccr|[nvjadcixNVJ*])([ぁ-ん]*)")
+_AUXILIARIES = ("ない", "ます", "ません", "です", "た", "たい", "だ", "れる")
+_COMMA = re.compile(r"[、;]|(?<!\d),|,(?!\d{3})")  # not in 1,000
 _MOST_ORDERS = 720
 
 
@@ -33,29 +35,47 @@ class _Node:
     def __init__(self, text: str) -> None:
         self.text, self.symbol, self.particles = text, "", ""
         if symbolic := _SYMBOLIC.fullmatch(text):
-            self.symbol, self.particles = symbolic.groups()
+            self.symbol, self.particles = symbolic[1].lower(), symbolic[2]
+            if self.particles.endswith(_AUXILIARIES):
+                raise ValueError(
+                    f"{text!r}: a symbol takes only particles; use a word, as 入らない"
+                )
             return
         morphemes = tuple(word for chunk in parse([text])[0].chunks for word in chunk.morphemes)
         self.phrase, self.particles = phrase_of(morphemes), _particles(morphemes)
+        if self.particles in ("て", "で") and morphemes[-1].pos != "助詞":  # 届いていない
+            self.particles = ""
         if not self.phrase.words or any(
             a.pos1 in ("格助詞", "係助詞", "連体化") and not (b.is_function or b.is_symbol)
             for a, b in pairwise(morphemes)
         ):
             raise ValueError(f"{text!r} is not one chunk; write a pattern such as 'nが → 走る'")
 
-    def matches(self, chunk: Chunk) -> bool:
+    def matches(self, chunk: Chunk, found: Phrase) -> bool:
         if self.symbol:
             symbol, *particles = reduce_chunk(chunk)
             return self.symbol in ("*", symbol) and self.particles in ("", "".join(particles))
         if _bare(chunk.text) == self.text:  # on its own, a word may have been cut differently
             return True
-        found = phrase_of(chunk.morphemes)
-        wanted, held = ([word.lemma for word in x.words] for x in (self.phrase, found))
+        wanted, held = ([word.lemma.lower() for word in x.words] for x in (self.phrase, found))
         return (
             any(held[k : k + len(wanted)] == wanted for k in range(len(held)))
             and self.phrase.marks <= found.marks
             and self.particles in ("", _particles(chunk.morphemes))
         )
+
+
+def _phrases(sentence: Sentence) -> list[Phrase]:
+    """Both chunks of 高く|ありません say what 高くない does."""
+    phrases = [phrase_of(chunk.morphemes) for chunk in sentence.chunks]
+    for k, (chunk, head) in enumerate(pairwise(sentence.chunks)):
+        if (
+            chunk.parent == k + 1
+            and phrases[k + 1].word == "ある"
+            and awaits_copula(chunk.morphemes)
+        ):
+            phrases[k] = phrases[k + 1] = phrase_of(chunk.morphemes + head.morphemes)
+    return phrases
 
 
 def _particles(morphemes: tuple[Morpheme, ...]) -> str:
@@ -106,7 +126,7 @@ class ArcPattern:
         self._nodes: list[_Node] = []
         self._parents: list[int] = []
         heads: dict[str, int] = {}
-        for chain in re.split("[,、;]", unicodedata.normalize("NFKC", text)):
+        for chain in _COMMA.split(unicodedata.normalize("NFKC", text)):
             self._add(["".join(part.split()) for part in ARROW.split(chain)], heads)
         if (
             math.prod(math.factorial(len(self._below(k))) for k in range(len(self._nodes)))
@@ -147,8 +167,11 @@ class ArcPattern:
             for children in product(*map(self._orders, order)):
                 yield Tree(node, children)
 
-    def _labels(self, chunk: Chunk) -> frozenset[int]:
-        return frozenset(k for k, node in enumerate(self._nodes) if node.matches(chunk))
+    def _labels(self, sentence: Sentence) -> list[frozenset[int]]:
+        return [
+            frozenset(k for k, node in enumerate(self._nodes) if node.matches(chunk, phrase))
+            for chunk, phrase in zip(sentence.chunks, _phrases(sentence), strict=True)
+        ]
 
     @fill_docstring
     def distances(self, sentences: Iterable[Sentence | str], **options: Any) -> Floats:
@@ -166,7 +189,7 @@ class ArcPattern:
             0 for a sentence that holds it. Each missing, other or intervening chunk adds 1.
         """
         parsed = parse_by_ipadic(sentences)
-        trees = Corpus(dependency_tree(s, list(map(self._labels, s.chunks))) for s in parsed)
+        trees = Corpus(dependency_tree(s, self._labels(s)) for s in parsed)
         total = np.zeros(len(trees))
         for root in self._below(-1):
             total += cdist(list(self._orders(root)), trees, _MEASURE, **options).min(axis=0)
@@ -186,7 +209,7 @@ class ArcPattern:
             The text, with the chunks that match «like this».
         """
         (parsed,) = parse_by_ipadic([sentence])
-        labels = list(map(self._labels, parsed.chunks))
+        labels = self._labels(parsed)
         tree = dependency_tree(parsed, labels)
         chunks = [node.label for node in dependency_tree(parsed, range(len(labels))).preorder()]
         matched = set()
