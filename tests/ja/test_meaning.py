@@ -124,3 +124,32 @@ def test_diff_shows_every_change():
     assert not ja.diff("犬が猫を追った。", "猫を犬が追った").operations
     others = "犬が走りました", "犬が走らなかった", "犬が眠った"
     assert [ja.diff("犬が走った", other).cost for other in others] == [1 / 8, 1 / 2, 1]
+
+
+@pytest.mark.parametrize(
+    ("text", "same", "different"),
+    [
+        ("対応しません", "対応いたしかねます", "対応いたします"),
+        ("解約できない", "解約できかねます", "解約できます"),
+        ("画面が映らない", "画面が映らへん", "画面が映る"),
+        ("電話してくれない", "電話してくれないのですか", "電話してくれませんか"),
+        ("電話してくれない", "電話してくれないんですか", "電話してくれませんか"),
+        ("田中が佐藤に連絡した", "田中様が佐藤様にご連絡されました", "佐藤が田中に連絡した"),
+        ("父が母にお願いされた", "父は母にお願いされました", "父が母にお願いした"),
+        ("担当者が来た", "担当者がお越しになりました", "担当者が来なかった"),
+        ("担当者が来た", "担当者がお見えになりました", "担当者が来なかった"),
+        ("本は届くが服は届かない", "本は届きますが服は届きません", "服は届くが本は届かない"),
+    ],
+)
+def test_less_plain_negations_and_honorifics(text, same, different):
+    near, far = tk.cdist([text], [same, different], ja.MeaningDistance())[0]
+    assert near < 0.01 and far > 0.05
+
+
+@pytest.mark.parametrize("measure", MEASURES[:2])
+def test_items_without_terms(measure):
+    empty, text = tk.Forest([]), "犬が走る"
+    assert tk.cdist([empty, text], [empty], measure).tolist() == [[0], [1]]
+    assert tk.paired([empty, empty], [empty, text], measure).tolist() == [0, 1]
+    assert tk.Index([empty], measure).compare([text, empty]).tolist() == [[1], [0]]
+    assert tk.cdist([text], [], measure).shape == (1, 0)

@@ -99,6 +99,7 @@ class MeaningDistance(SentenceMeasure, CosineDistance):
     def _labels(self, sentence: Sentence) -> list[Term]:
         text = " ".join(unicodedata.normalize("NFKC", sentence.text).split()).rstrip("。")
         terms, (phrases, parents) = [Term("text", text)], find_phrases(sentence)
+        affirmed = {phrase.word for phrase in phrases if NEGATIVE not in phrase.marks}
         for (words, word, role, marks), parent in zip(phrases, parents, strict=True):
             if not words:
                 continue
@@ -107,7 +108,11 @@ class MeaningDistance(SentenceMeasure, CosineDistance):
             if role:
                 terms.append(Term("role", word, role))
             if parent >= 0:
-                terms.append(Term("arc", word, f"{role}→{phrases[parent].word}"))
+                head = phrases[parent]
+                terms.append(Term("arc", word, f"{role}→{head.word}"))
+                # In Aは届くがBは届かない, only this tells which of the two is denied.
+                if role and NEGATIVE in head.marks and head.word in affirmed:
+                    terms.append(Term("negative", word, role + NEGATIVE))
             terms += [Term("negative" if x == NEGATIVE else "mark", word, x) for x in sorted(marks)]
         return list(dict.fromkeys(terms))
 

@@ -17,6 +17,8 @@ _MARKS = {
     **{"たい": _WISH, "できる": "可能"},
 }
 _NEGATIONS = frozenset({"ない", "ぬ", "ん", "まい"})
+# These negate a verb of that form: いたしかねます, 映らへん
+_DENIALS = {"かねる": "連用", "兼ねる": "連用", "へん": "未然"}
 _FAVOURS = frozenset({"もらう", "もらえる", "くれる", "願う"})
 # After a content word in its chunk, these only make it a predicate.
 _LIGHT = _FAVOURS | {"する", "ある", "ない", "いる", "できる", "なる", "言う", "思う", "よる"}
@@ -77,10 +79,10 @@ def _complement(
     if not below or (word and word not in _LIGHT):
         return None
     last = below[-1]
-    end = next((m for m in morphemes[last][::-1] if m.surface not in _TOPICS), morphemes[last][0])
+    end = _end(morphemes[last])
     if (
         not word
-        or (word == "ある" and (end.surface in ("で", "じゃ") or end.form == "連用テ接続"))
+        or (word == "ある" and awaits_copula(morphemes[last]))
         or (word == "なる" and end.surface == "に" and is_honorific(morphemes[last][0]))
         or (word == "よる" and end.surface == "に")
         or (word == "思う" and _WISH in phrases[last].marks)
@@ -90,6 +92,16 @@ def _complement(
         return None
     roles = (_SUPPORTED[word], *(_TOPICS if _SUPPORTED[word] == "が" else ()))
     return next((k for role in roles for k in below[::-1] if phrases[k].role == role), None)
+
+
+def awaits_copula(morphemes: tuple[Morpheme, ...]) -> bool:
+    """As 高く and 静かでは do, before ありません."""
+    end = _end(morphemes)
+    return end.surface in ("で", "じゃ") or end.form == "連用テ接続"
+
+
+def _end(morphemes: tuple[Morpheme, ...]) -> Morpheme:
+    return next((m for m in morphemes[::-1] if m.surface not in _TOPICS), morphemes[0])
 
 
 def _roles(head: Phrase, roles: list[str]) -> list[str]:
@@ -106,10 +118,14 @@ def _roles(head: Phrase, roles: list[str]) -> list[str]:
 def phrase_of(morphemes: tuple[Morpheme, ...]) -> Phrase:
     """What a chunk says on its own."""
     words, particles, marks = list[Morpheme](), list[str](), set[str]()
-    negations, is_favour, before = 0, False, morphemes[0]
+    negations, is_favour, is_complaint, before = 0, False, False, morphemes[0]
     for word in plain_words(morphemes):
-        negations += _is_negation(before, word)
+        is_negation = _is_negation(before, word)
+        negations += is_negation
+        is_complaint |= negations > 0 and word.surface in ("の", "ん") and not is_negation
         before = word
+        if is_negation and word.lemma not in _NEGATIONS:
+            continue
         if _is_content(word, bool(words)):
             words.append(word._replace(lemma="ある") if word.lemma == "ない" else word)
         elif word.conjugation == "特殊・タ":
@@ -125,9 +141,11 @@ def phrase_of(morphemes: tuple[Morpheme, ...]) -> Phrase:
             particles.clear()
     if is_favour:  # させていただく causes nothing, and いただけませんか denies nothing
         marks.discard("使役")
-        if _QUESTION in marks and _PAST not in marks:
+        if _QUESTION in marks and _PAST not in marks and not is_complaint:  # くれないのですか
             marks.remove(_QUESTION)
             negations = max(negations - 1, 0)
+    if is_honorific(morphemes[0]) and not morphemes[0].surface.startswith("お"):
+        marks.discard(_PASSIVE)  # ご連絡される is polite, but お願いされる is passive
     if negations:
         marks.add(NEGATIVE if negations % 2 else "二重否定")
     role = "".join([x for x in particles if x not in _TOPICS] or particles[:1])
@@ -135,6 +153,8 @@ def phrase_of(morphemes: tuple[Morpheme, ...]) -> Phrase:
 
 
 def _is_negation(before: Morpheme, word: Morpheme) -> bool:
+    if before.pos == "動詞" and word.lemma in _DENIALS:
+        return before.form.startswith(_DENIALS[word.lemma])
     if word.pos in ("助動詞", "形容詞"):
         return word.lemma in _NEGATIONS
     return word.surface == "な" and (before.pos, before.form) == ("動詞", "基本形")  # 行くな

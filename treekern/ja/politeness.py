@@ -67,5 +67,7 @@ def _mended(morphemes: Sequence[Morpheme]) -> list[Morpheme]:
 
 
 def _as_verb(stem: Morpheme) -> Morpheme:
+    if stem.lemma in ("越し", "見え"):  # お越しになる, お見えになる
+        return Morpheme(stem.surface, "動詞", "自立", lemma="来る")
     verb = find_words(stem.lemma + "ます")[0][0].morpheme
     return _plain(verb) if verb.pos == "動詞" and verb.surface == stem.lemma else stem
