@@ -185,7 +185,8 @@ def test_an_unknown_instruction_set(monkeypatch):
 
 
 def test_every_public_name_resolves():
-    assert all(getattr(tk, name).__name__ == name for name in tk.__all__)
+    assert repr(tk.ANY) == "ANY"
+    assert all(getattr(tk, name).__name__ == name for name in set(tk.__all__) - {"ANY"})
     assert not hasattr(tk, "no_such_name")
 
 
