@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from attribution import attribution_scores
+from attribution import read_works
 from sentence_groups import mean_f
 
 from treekern import ja
@@ -70,7 +70,7 @@ def author_tables(works, figure):
         for short, kind in (("SST", "subset"), ("ST", "subtree"))
         for by in ("count", "score")
     }
-    author_figure(tables["SST count"]).savefig(figure)
+    author_figure(tables["SST count"], raw=True).savefig(figure)
     everything, names = ja.compare_authors(authors, sample=None), list(authors)
     rows = [["pair", "Table 1", *tables, "all sentences", "normalised"]]
     for printed, i, j in zip(TABLE_1, *np.triu_indices(len(names), 1), strict=True):
@@ -83,11 +83,7 @@ def author_tables(works, figure):
 def main(data, figure="authors.png"):
     data = Path(data)
     print(table(parser_scores(data)), table(clustering_scores(data)), sep="\n\n", flush=True)
-    works = {
-        author: [ja.parse(ja.clean(ja.read_aozora(file))) for file in files]
-        for author, files in ja.works.find_works(data / "ja/aozora").items()
-    }
-    print("", table(author_tables(works, figure)), table(attribution_scores(works)), sep="\n\n")
+    print("", table(author_tables(read_works(data), figure)), sep="\n")
 
 
 if __name__ == "__main__":

@@ -104,6 +104,7 @@ def test_shared_constructions_are_parts_of_the_kernel():
     assert str(ja.Constructions(texts).typical("a")[0]) == "nを → v"
 
 
+@pytest.mark.filterwarnings("ignore:the text is too short")
 def test_ranking(authors):
     ranker = ja.AuthorRanker(authors)
     assert ranker.rank("父は戸を閉めた。猫が屋根で鳴いた。")[0][0] == "plain"
