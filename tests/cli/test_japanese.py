@@ -135,7 +135,28 @@ def test_style(cli, examples, tmp_path):
     assert (tmp_path / "map.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_style_by_default(cli, tmp_path):
+    for author, first in {
+        "a": "兄の本を読む。",
+        "b": "兄の本を読む。",
+        "c": "兄が本を読む。",
+    }.items():
+        (tmp_path / f"{author}.txt").write_text(f"{first}雨の日だ。" * 30, encoding="utf-8")
+    (tmp_path / "yes.txt").write_text("はい。", encoding="utf-8")
+    options = ["--unknown", "yes.txt", "--content-free", "-o", "style.json"]
+    output = cli("style", "a.txt", "b.txt", "c.txt", *options)
+    report = json.loads((tmp_path / "style.json").read_text(encoding="utf-8"))
+    assert report["distances"][0][1] < report["distances"][0][2]
+    (shared,) = report["shared"][0]["constructions"]
+    assert (shared["pattern"], shared["counts"]) == ("nの → nを → v", {"a": 30, "b": 30})
+    assert shared["example"] in output
+    assert "too short" in output
+    assert report["verdicts"] == {"yes.txt": {"author": None, "doubt": "too short"}}
+
+
 def test_style_of_two_texts(cli, examples):
     files = examples / "unknown_ja.txt", examples / "questions_ja.txt"
-    assert "Shared by unknown_ja and questions_ja" in cli("style", *files, "--fit", "-o", "t.csv")
+    options = ["--setting", "sst-count", "--fit", "-o", "t.csv"]
+    assert "Shared by unknown_ja and questions_ja" in cli("style", *files, *options)
+    assert "add --setting" in cli("style", *files, "--fit", code=1)
     assert "one author" in cli("style", files[0], code=1)

@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import warnings
 from dataclasses import asdict
+from functools import partial
 from itertools import combinations, product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,11 +15,14 @@ from .options import encoding_option, output_option, progress_option, seed_optio
 from .output import check_output, destination, write_json, write_table
 
 if TYPE_CHECKING:
-    from ..ja import AuthorTable, Construction
+    from ..ja import AuthorTable, Construction, Habit, Sentence, StyleTable
+
+    Authors = dict[str, list[Sentence]]
 
 _FRAGMENTS = {"sst": "subset", "st": "subtree"}
 _VALUES = ("raw", "raw_spread", "normalized", "normalized_spread")
 _PAIRS_EXPLAINED = 3
+_PAPER_ONLY = ("trees", "decay", "sample", "draws", "probabilities", "fit")
 
 
 @click.command()
@@ -26,8 +30,7 @@ _PAIRS_EXPLAINED = 3
 @click.option(
     "--setting",
     type=click.Choice(["sst-count", "sst-score", "st-count", "st-score", "all"]),
-    default="sst-count",
-    help="The fragments, and how arcs are counted [sst-count].",
+    help="Use the paper's kernel, with these fragments and this count of arcs.",
 )
 @click.option("--trees", type=click.Choice(["arcs", "heads"]), default="arcs", help="[arcs]")
 @click.option("--decay", default=0.4, metavar="X", help="Above 0 and at most 1 [0.4].")
@@ -44,6 +47,7 @@ _PAIRS_EXPLAINED = 3
     help="Constructions to name for each author and close pair [3].",
 )
 @click.option("--unknown", multiple=True, metavar="FILE", help="Rank the authors of this text.")
+@click.option("--content-free", is_flag=True, help="Rank without looking at content words.")
 @click.option("--plot", type=click.Path(dir_okay=False, path_type=Path), help=".png, .svg or .pdf")
 @output_option("Also write the tables to a .csv or .tsv file, or everything to a .json file.")
 @encoding_option
@@ -52,22 +56,20 @@ _PAIRS_EXPLAINED = 3
 @progress_option
 def style(
     paths: tuple[str, ...],
-    setting: str,
-    trees: Any,
-    sample: int,
-    everything: bool,
+    setting: str | None,
     probabilities: str | None,
-    fit: bool,
     top: int,
     unknown: tuple[str, ...],
+    content_free: bool,
     plot: Path | None,
     output: Path | None,
     encoding: str | None,
     **options: Any,
 ) -> None:
-    """Compare the syntax of Japanese authors.
+    """Compare the style of Japanese authors, at equal sentence length.
 
     PATHS is a folder with one sub-folder of .txt files for each author, or one path for each.
+    --trees, --decay, --sample, --draws, --probabilities and --fit go with --setting.
     """
     from .. import ja
     from ..ja.works import read_work
@@ -76,19 +78,83 @@ def style(
     suffix = check_output(output, (".csv", ".tsv", ".json"), inputs)
     if plot_suffix := check_output(plot, (".png", ".svg", ".pdf"), inputs):
         require("networkx", "plot")
-    if fit and probabilities:
+    if options["fit"] and probabilities:
         raise ValueError("--fit and --probabilities each choose the table of arcs; give one")
-    arcs = (
-        ja.ArcProbabilities.load(probabilities) if probabilities else ja.ArcProbabilities.default()
-    )
+    source = click.get_current_context().get_parameter_source
+    for name in () if setting else _PAPER_ONLY:
+        if source(name) is not click.core.ParameterSource.DEFAULT:
+            raise ValueError(f"--{name} is for the paper's method; add --setting sst-count")
+    if content_free and not unknown:
+        raise ValueError("--content-free is for ranking; add --unknown FILE")
+    arcs = ja.ArcProbabilities.load(probabilities) if probabilities else None
     unknowns = {name: read_work(name, encoding) for name in unknown}
+    for name, text in unknowns.items():
+        if not text:
+            raise ValueError(f"{name} has no sentences to attribute")
     authors = ja.read_authors(*paths, encoding=encoding)
     if len(authors) < 2:
         raise ValueError(f"{paths[0]} gives one author; make a sub-folder for each, or add a path")
+
+    table, report, rows = (
+        _by_paper(authors, setting, arcs, top, **options)
+        if setting
+        else _by_style(authors, top, options["seed"])
+    )
+    report |= _attribute(authors, unknowns, content=not content_free, workers=options["workers"])
+    if suffix == ".json":
+        write_json(output, {"version": 2, "authors": list(authors), **report})
+    elif suffix:
+        write_table(output, rows)
+    if plot_suffix:
+        from ..plot import author_figure
+
+        with destination(plot) as stream:
+            author_figure(table, raw=bool(setting)).savefig(stream, format=plot_suffix[1:])
+
+
+def _by_style(
+    authors: Authors, top: int, seed: int
+) -> tuple[StyleTable, dict[str, Any], list[list[Any]]]:
+    """Print the comparison, and give its table, its JSON and its rows."""
+    from .. import ja
+
+    table = ja.compare_styles(authors)
+    lines = [["", "sentences", "mean chunks", *authors]]
+    for author, n, length, row in zip(
+        authors, table.sentences, table.lengths, table.distances, strict=True
+    ):
+        lines.append([author, f"{n:,}", f"{length:.1f}", *(f"{value:.3f}" for value in row)])
+    click.echo(f"Style distance, at equal sentence length\n{layout.table(lines)}\n")
+    habits = ja.Habits(authors, seed=seed)
+    report = {"distances": table.distances.tolist(), "sentences": table.sentences}
+    # Two authors leave nobody to share anything against.
+    pairs = _closest(table.authors, table.distances) if len(authors) > 2 else []
+    report |= _explain(table.authors, pairs, habits.typical, habits.shared, top, _show_habits)
+    rows = [
+        [first, second, table.distances[i, j].item()]
+        for (i, first), (j, second) in product(enumerate(authors), repeat=2)
+    ]
+    return table, report, [["author", "other", "distance"], *rows]
+
+
+def _by_paper(
+    authors: Authors,
+    setting: str,
+    arcs: Any,
+    top: int,
+    *,
+    trees: str,
+    everything: bool,
+    fit: bool,
+    **options: Any,
+) -> tuple[AuthorTable, dict[str, Any], list[list[Any]]]:
+    """As ``_by_style``, with the table of the first setting."""
+    from .. import ja
+
     if fit:
         arcs = ja.ArcProbabilities.fit(s for sentences in authors.values() for s in sentences)
-
-    options |= {"encoding": trees, "sample": None if everything else sample}
+    arcs = arcs or ja.ArcProbabilities.default()
+    options |= {"encoding": trees, "sample": None if everything else options["sample"]}
     settings: Any = product(_FRAGMENTS, ("count", "score"))
     settings = settings if setting == "all" else [setting.split("-")]
     tables = {}
@@ -99,31 +165,55 @@ def style(
         _show_table(f"{fragments.upper()}, arcs by {by}", table)
     name, table = next(iter(tables.items()))
 
-    report: dict[str, Any] = {"typical": [], "shared": [], "unknown": {}}
-    if top:
-        found = ja.Constructions(authors, arcs.counted_by("score" if "score" in name else "count"))
-        for author in authors:
-            typical = _show_constructions(f"Typical of {author}", found.typical(author, top))
-            report["typical"].append({"author": author, "constructions": typical})
-        pairs = sorted(combinations(range(len(authors)), 2), key=lambda pair: -table.raw[pair])
-        for a, b in ([table.authors[k] for k in pair] for pair in pairs[:_PAIRS_EXPLAINED]):
-            shared = found.shared(a, b, top, options["decay"])
-            listed = _show_constructions(f"Shared by {a} and {b}", shared)
-            report["shared"].append({"authors": [a, b], "constructions": listed})
-    if unknowns:
-        ranker = ja.AuthorRanker(authors, workers=options["workers"])
-        for file, text in unknowns.items():
-            ranking = report["unknown"][file] = ranker.rank(text)
-            click.echo(f"Likely authors of {layout.plain(file)}")
-            click.echo(layout.table([["", a, f"{score:.2f}"] for a, score in ranking], 2) + "\n")
+    values = {name: {v: getattr(t, v).tolist() for v in _VALUES} for name, t in tables.items()}
+    by = "score" if "score" in name else "count"
+    found = ja.Constructions(authors if top else {}, arcs.counted_by(by))
+    shared = partial(found.shared, decay=options["decay"])
+    pairs = _closest(table.authors, -table.raw)
+    report = _explain(table.authors, pairs, found.typical, shared, top, _show_constructions)
+    rows = [
+        [name, first, second, *(matrix[i][j] for matrix in matrices.values())]
+        for name, matrices in values.items()
+        for (i, first), (j, second) in product(enumerate(authors), repeat=2)
+    ]
+    return table, {"tables": values, **report}, [["setting", "author", "other", *_VALUES], *rows]
 
-    if suffix:
-        _write(output, suffix, tables, report)
-    if plot_suffix:
-        from ..plot import author_figure
 
-        with destination(plot) as stream:
-            author_figure(table).savefig(stream, format=plot_suffix[1:])
+def _closest(authors: list[str], distances: Any) -> list[tuple[str, str]]:
+    pairs = sorted(combinations(range(len(authors)), 2), key=distances.__getitem__)
+    return [(authors[i], authors[j]) for i, j in pairs[:_PAIRS_EXPLAINED]]
+
+
+def _explain(
+    authors: list[str], pairs: list[tuple[str, str]], typical: Any, shared: Any, top: int, show: Any
+) -> dict[str, Any]:
+    report: dict[str, Any] = {"typical": [], "shared": []}
+    for author in authors if top else ():
+        listed = show(f"Typical of {author}", typical(author, top))
+        report["typical"].append({"author": author, "constructions": listed})
+    for a, b in pairs if top else ():
+        listed = show(f"Shared by {a} and {b}", shared(a, b, top))
+        report["shared"].append({"authors": [a, b], "constructions": listed})
+    return report
+
+
+def _attribute(authors: Authors, unknowns: Authors, **options: Any) -> dict[str, Any]:
+    from ..ja.attribution import DOUBTS, AuthorRanker
+
+    report: dict[str, Any] = {"unknown": {}, "verdicts": {}}
+    if not unknowns:
+        return report
+    ranker = AuthorRanker(authors, **options)
+    for file, text in unknowns.items():
+        found = ranker.attribute(text)
+        report["unknown"][file] = found.ranking
+        report["verdicts"][file] = {"author": found.author, "doubt": found.doubt}
+        verdict = f"no answer, as {DOUBTS[found.doubt]}" if found.doubt else found.author
+        click.echo(layout.plain(f"Likely author of {file}: {verdict}"))
+        if found.doubt != "too short":
+            click.echo(layout.table([["", a, f"{score:.2f}"] for a, score in found.ranking], 2))
+        click.echo()
+    return report
 
 
 def _author_files(paths: tuple[str, ...]) -> list[str]:
@@ -152,17 +242,11 @@ def _show_constructions(title: str, found: list[Construction]) -> list[dict[str,
     return [asdict(construction) for construction in found]
 
 
-def _write(
-    output: Path | None, suffix: str, tables: dict[str, AuthorTable], report: dict[str, Any]
-) -> None:
-    authors = next(iter(tables.values())).authors
-    values = {name: {v: getattr(t, v).tolist() for v in _VALUES} for name, t in tables.items()}
-    if suffix == ".json":
-        write_json(output, {"version": 1, "authors": authors, "tables": values, **report})
-        return
-    rows = [
-        [name, first, second, *(matrix[i][j] for matrix in matrices.values())]
-        for name, matrices in values.items()
-        for (i, first), (j, second) in product(enumerate(authors), repeat=2)
-    ]
-    write_table(output, [["setting", "author", "other", *_VALUES], *rows])
+def _show_habits(title: str, found: list[Habit]) -> list[dict[str, Any]]:
+    rows = [["", str(h), *map(str, (*h.counts.values(), h.others)), h.example] for h in found]
+    if found:
+        title += f": of {found[0].sample:,} sentences each, matched in length"
+        rows.insert(0, ["", "construction", *found[0].counts, "others", "example"])
+    lines = layout.table(rows, len(rows[0])) if found else "  nothing beyond chance"
+    click.echo(f"{layout.plain(title)}\n{lines}\n")
+    return [{"pattern": str(h), **vars(h), "tree": str(h.tree)} for h in found]

@@ -15,7 +15,7 @@ from .arcs import ArcProbabilities
 from .style import Writing, sentences_of
 
 _Arc = tuple[str, str]  # the reduced forms of the dependent and the head
-_EXAMPLE_LENGTH = 25  # long enough to show the arc at work, and short enough to read
+EXAMPLE_LENGTH = 25  # long enough to show the arc at work, and short enough to read
 
 
 @public("treekern.ja")
@@ -89,7 +89,7 @@ class Constructions:
             )
             for sentence in sentences:
                 kinds = arc_kinds(sentence.chunks, reduced_forms(sentence.chunks))
-                misfit = abs(len(sentence.text) - _EXAMPLE_LENGTH)
+                misfit = abs(len(sentence.text) - EXAMPLE_LENGTH)
                 for k, kind in enumerate(kinds):
                     if kind is None:
                         continue

@@ -56,6 +56,12 @@ def sentences_of(writing: Writing) -> list[Sentence]:
     return parse(clean(writing) if isinstance(writing, str) else writing)
 
 
+def check_two_sentences(texts: Mapping[str, list[Sentence]]) -> None:
+    for author, sentences in texts.items():
+        if len(sentences) < 2:
+            raise ValueError(f"{author} has {len(sentences)} sentences, and at least 2 are needed")
+
+
 @fill_docstring
 def compare_authors(
     authors: Mapping[str, Writing],
@@ -72,7 +78,8 @@ def compare_authors(
     """Measure how alike authors' syntax is, by the method of Kanagawa, Sawara and Okadome.
 
     Sentences lose their content words, and are compared by the information kernel, in which a
-    rare construction that two authors share counts for more than a common one.
+    rare construction that two authors share counts for more than a common one. The values
+    follow sentence length; ``compare_styles`` leaves it out.
 
     Parameters
     ----------
@@ -115,9 +122,7 @@ def compare_authors(
         raise ValueError("sampling needs at least 1 draw of at least 2 sentences")
     kernel, rng = InformationKernel(None, decay, fragments), np.random.default_rng(seed)
     texts = {author: sentences_of(writing) for author, writing in authors.items()}
-    for author, sentences in texts.items():
-        if len(sentences) < 2:
-            raise ValueError(f"{author} has {len(sentences)} sentences, and at least 2 are needed")
+    check_two_sentences(texts)
     sampled = sample is not None and any(len(sentences) > sample for sentences in texts.values())
 
     def drawn(sentences: list[Sentence]) -> Corpus:
