@@ -87,7 +87,7 @@ def count_markers(
     return _counts(rows, len(columns) + 1)
 
 
-def summing(groups: Sequence[Any], n_rows: int) -> Any:
+def summing(groups: Iterable[Any], n_rows: int) -> Any:
     """The sparse matrix that, from the left, adds up each group of rows."""
     return _counts([np.asarray(group, np.int32) for group in groups], n_rows)
 
