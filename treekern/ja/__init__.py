@@ -4,32 +4,39 @@ from ..backend import Chunk, Morpheme, Sentence
 from ._reduction import distance_group
 from .aozora import read_aozora
 from .arcs import ArcProbabilities, style_trees
-from .attribution import AuthorRanker
+from .attribution import Attribution, AuthorRanker
 from .cabocha import to_cabocha
 from .clustering import cluster
 from .constructions import Construction, Constructions
 from .distance import Bunsetsu, SentenceDistance
 from .files import read
+from .habits import Habit, Habits
 from .parser import parse
 from .reduction import clean, reduce
 from .splitting import split_sentences
 from .style import AuthorTable, compare_authors
+from .style_distance import StyleTable, compare_styles
 from .works import read_authors
 
 __all__ = [
     "ArcProbabilities",
+    "Attribution",
     "AuthorRanker",
     "AuthorTable",
     "Bunsetsu",
     "Chunk",
     "Construction",
     "Constructions",
+    "Habit",
+    "Habits",
     "Morpheme",
     "Sentence",
     "SentenceDistance",
+    "StyleTable",
     "clean",
     "cluster",
     "compare_authors",
+    "compare_styles",
     "distance_group",
     "parse",
     "read",
