@@ -159,3 +159,33 @@ def test_text_stays_text_on_the_page(form):
     assert not page.xpath("//script | //i | //*[@id='x'] | //*[@src] | //link")
     links = [link[1:] for link in page.xpath("//@href")]
     assert links == page.xpath("//section/@id") == ["cluster-1", "cluster-2"]
+
+
+@pytest.mark.parametrize(
+    ("name", "separator", "cell"),
+    [
+        ("a.txt", "\t", "お世話に\nなります。\n電源が\n入りません。"),
+        ("a.csv", ";", "お世話に\nなります。\n電源が\n入りません。"),
+        ("a.csv", ",", "型番\tA\n色\t白\n数\t1\n店\t東京"),
+        ("a.csv", ",", '表示は "E1"  \nです。'),
+        *(("a.csv", ",", number) for number in ("-1.5%", "-1,000,000")),
+    ],
+)
+def test_cells_come_back_as_they_were(name, separator, cell):
+    rows = [["ID", "備考", "本文"], ["1", cell, NOISE[0]], ["2", cell, NOISE[1]]]
+    with open(name, "w", encoding="utf-8", newline="") as file:
+        csv.writer(file, delimiter=separator).writerows(rows)
+    cluster(f"{name} --column 本文 -o out.csv")
+    assert [row[:3] for row in rows_of("out.csv")] == rows
+
+
+def test_a_header_is_not_clustered_in_silence():
+    Path("a.csv").write_text(f"\n本文,本文\n{NOISE[0]},a\n", encoding="utf-8")
+
+    def errors(*options):
+        return CliRunner().invoke(main, ["cluster", "a.csv", "--column", *options]).stderr
+
+    assert "line 2: two columns are named" in errors("本文")
+    assert "give --header" in errors("1")
+    assert not errors("1", "--header")
+    assert cluster("a.csv --column 1 --header").startswith("1 item in 1 cluster,")

@@ -83,7 +83,7 @@ def test_cluster_errors(cli, options, message):
     ],
 )
 def test_trees_or_sentences(cli, content, method):
-    assert f"2 items in 1 clusters, by {method}" in cli("cluster", "-", "-k", 1, input=content)
+    assert f"2 items in 1 cluster, by {method}" in cli("cluster", "-", "-k", 1, input=content)
 
 
 def test_damaged_japanese_trees_are_no_sentences(cli):

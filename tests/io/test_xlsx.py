@@ -65,3 +65,13 @@ def test_errors(tmp_path):
         path.write_bytes(damaged)
         with pytest.raises(tk.FormatError, match=r"cannot be read as \.xlsx"):
             ja.read(path)
+
+
+def test_a_duration_is_in_hours(tmp_path):
+    spans = [datetime.timedelta(hours=30, seconds=5), datetime.timedelta(minutes=-90)]
+    assert xlsx.load(save(tmp_path / "a.xlsx", [spans])).rows == [["30:00:05", "-1:30:00"]]
+
+
+def test_a_formula_with_no_saved_value_is_not_lost_in_silence(tmp_path):
+    with pytest.warns(UserWarning, match="formulas with no saved value"):
+        assert xlsx.load(save(tmp_path / "a.xlsx", [["=1+1", "a"]])).rows == [["", "a"]]

@@ -23,7 +23,7 @@ from .._util.atomic import atomic_file
 from ..draw.layout import plain
 
 RECORD_SUFFIXES = (".csv", ".tsv", ".json")
-_NEGATIVE = re.compile(r"-[0-9]+([.,][0-9]+)?([eE][-+]?[0-9]+)?")
+_NEGATIVE = re.compile(r"-[0-9]+([.,][0-9]+)*([eE][-+]?[0-9]+)?%?")
 
 
 def check_output(path: Path | None, suffixes: Iterable[str], inputs: Iterable[str | None]) -> str:

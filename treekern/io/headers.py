@@ -23,7 +23,7 @@ def text_column(text: Text, rows: list[Row], header: bool) -> str | int:
         if text.suffix not in (".csv", ".tsv", ".xlsx"):
             cause += ' (or the format "lines", if this is no table)'
         raise about_columns(text, rows, cause)
-    if not header and _stands_out(rows, 0):
+    if not header and stands_out(rows, 0):
         cause = f"is {rows[0][1][0][:15]!r} a header? Then name the column, or else choose 1"
         raise text.error(rows[0][0], cause)
     return 1
@@ -43,12 +43,12 @@ def header_row(text: Text, rows: list[Row], place: int) -> int:
     at = next((k for k, row in enumerate(rows) if _filled([row], place)), 0)
     below = rows[at + 1 :]
     narrow = below and _width(rows[at]) == 1 < _width(below[0]) and not _is_data(below[0])
-    if narrow or (at and _is_data(rows[at])) or _stands_out(below, place):
+    if narrow or (at and _is_data(rows[at])) or stands_out(below, place):
         raise text.error(rows[at][0], "this row may or may not be the header; name the column")
     return at
 
 
-def _stands_out(rows: list[Row], place: int) -> bool:
+def stands_out(rows: list[Row], place: int) -> bool:
     """Whether the first cell looks like a header: a usual name, or the only non-sentence."""
     first, *others = _filled(rows[:50], place) or [""]
     odd = len(others) > 2 and all(map(SENTENCE_END.search, others))

@@ -7,13 +7,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from .headers import Row, about_columns, folded, header_row, text_column
+from .headers import Row, about_columns, folded, header_row, stands_out, text_column
 from .text import Text
 from .xlsx import Sheet
 
 _LINE = re.compile(r".*\n|.+")
 _SPACES_AFTER_QUOTE = re.compile(r'" +$')
 _QUOTATION = re.compile(r'"[^"]*"[^"]')
+_QUOTED_CELL = re.compile(r'(?<![^\t;,\n])"[^"]*(?:""[^"]*)*"(?![^\t;,\n])')
 _LONGEST_CELL = 2**31 - 1
 
 
@@ -26,6 +27,11 @@ class Table:
     places: list[int]  # of the chosen columns, from 0
     chosen: list[Row]  # those columns of each row of data that holds something
     numbers: dict[int, int]  # of the row that starts at each line; a cell may span several
+
+    @property
+    def header_as_data(self) -> bool:
+        """Whether the first text looks like a header, though it was read as data."""
+        return not self.header and stands_out(self.chosen, 0)
 
 
 def whole_table(
@@ -51,18 +57,20 @@ def whole_table(
         columns = [default if column is None else column for column in columns]
     names = {folded(column) for column in columns if isinstance(column, str)}
     heading: list[str] = []
-    header_number = 0
+    header_line = header_number = 0
     if names or header:
         found = (k for k, (_, cells) in enumerate(rows) if names <= set(map(folded, cells)))
         at = next(found, None) if names else header_row(text, rows, int(columns[0] or 0) - 1)
         if at is None:
             wanted = " and ".join(repr(c) for c in columns if isinstance(c, str))
             raise about_columns(text, rows, f"no row names the column {wanted}")
-        header_number = numbers[rows[at][0]]
+        header_line = rows[at][0]
+        header_number = numbers[header_line]
         heading, rows = [folded(cell) for cell in rows[at][1]], rows[at + 1 :]
     for name in names:
         if heading.count(name) > 1:
-            raise text.error(1, f"two columns are named {name!r}; give its number")
+            cause = f"two columns are named {name!r}; give its number, with the option header"
+            raise text.error(header_line, cause)
     places = [heading.index(folded(c)) if isinstance(c, str) else (c or 0) - 1 for c in columns]
     for line, cells in rows:
         if heading and any(cell.strip() for cell in cells[len(heading) :]):
@@ -80,14 +88,19 @@ def whole_table(
     return Table([cells for _, cells in every_row], header_number, places, chosen, numbers)
 
 
-def _rows(text: Text) -> list[Row]:
-    """Every row, by the separator that most lines have."""
-    lines = text.content.removesuffix("\n").split("\n")
-    separator = max("\t;,", key=lambda mark: sum(mark in line for line in lines[:1000]))
+def _separator(text: Text) -> str:
+    """The one that most rows have. The lines and marks inside a quoted cell do not count."""
     if text.suffix == ".tsv" and "\t" in text.content:
-        separator = "\t"
-    elif sum(separator in line for line in lines) * 2 < sum(bool(line.strip()) for line in lines):
-        separator = "\t" if text.suffix == ".tsv" else ","  # one column
+        return "\t"
+    lines = _QUOTED_CELL.sub("cell", text.content).split("\n")
+    separator = max("\t;,", key=lambda mark: sum(mark in line for line in lines[:1000]))
+    if sum(separator in line for line in lines) * 2 < sum(bool(line.strip()) for line in lines):
+        return "\t" if text.suffix == ".tsv" else ","  # one column
+    return separator
+
+
+def _rows(text: Text) -> list[Row]:
+    lines, separator = text.content.removesuffix("\n").split("\n"), _separator(text)
     rows, at, line = [], 0, 1
     stray_quotes = needs_quotes = False
     while at < len(text.content):
@@ -114,15 +127,17 @@ def row_at(text: Text, at: int, separator: str) -> tuple[list[str], int]:
     """The cells of the row that starts here, and where it ends."""
     end = at
 
-    def lines() -> Iterator[str]:
+    def lines(trim: bool) -> Iterator[str]:
         nonlocal end
         for line in _LINE.finditer(text.content, at):
             end = line.end()
-            yield _SPACES_AFTER_QUOTE.sub('"', line[0])
+            yield _SPACES_AFTER_QUOTE.sub('"', line[0]) if trim else line[0]
 
     limit = csv.field_size_limit(_LONGEST_CELL)  # a cell may hold a large tree
     try:
-        return next(csv.reader(lines(), delimiter=separator, strict=True)), end
+        return next(csv.reader(lines(trim=False), delimiter=separator, strict=True)), end
+    except csv.Error:  # spaces may follow the closing quote
+        return next(csv.reader(lines(trim=True), delimiter=separator, strict=True)), end
     finally:
         csv.field_size_limit(limit)
 

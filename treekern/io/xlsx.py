@@ -17,6 +17,8 @@ from .text import MAX_BYTES, FormatError, Text
 
 _ZERO_PADDED = re.compile("0{2,}")
 _CARRIAGE_RETURN = re.compile("(?:_x000[dD]_|\r)\n?")
+# openpyxl shows such a cell as empty. A result that is empty text has the type "str".
+_UNSAVED_FORMULA = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
 
 @dataclass(frozen=True)
@@ -38,11 +40,15 @@ def load(path: str | os.PathLike[str]) -> Sheet:
             sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
             filled = ((sheet.title, rows) for sheet in sheets if (rows := _rows(sheet)))
             title, rows = next(filled, ("", []))
+            unsaved = _has_unsaved_formulas(data)
     except MemoryError:
         raise
     except Exception as error:  # openpyxl passes on whatever its ZIP and XML readers raise
         cause = f"this cannot be read as .xlsx ({error}); save it as one, with no password"
         raise FormatError(name, 1, cause) from None
+    if unsaved:
+        note = f"{name}: formulas with no saved value are read as empty; save it in Excel first"
+        warnings.warn(note, stacklevel=1)
     if not rows:
         raise FormatError(name, 1, "every cell is empty")
     if len(sheets) > 1:
@@ -58,6 +64,15 @@ def _check_size(data: bytes) -> None:
 
     if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_BYTES:
         raise ValueError(f"it unpacks to over {MAX_BYTES:,} bytes")
+
+
+def _has_unsaved_formulas(data: bytes) -> bool:
+    """A program that writes a workbook seldom computes them."""
+    import zipfile
+
+    book = zipfile.ZipFile(io.BytesIO(data))
+    sheets = (part for part in book.namelist() if part.startswith("xl/worksheets/"))
+    return any(_UNSAVED_FORMULA.search(book.read(part)) for part in sheets)
 
 
 def _rows(sheet: Any) -> list[list[str]]:
@@ -81,6 +96,9 @@ def _text(cell: Any) -> str:
         return str(value).upper()
     if isinstance(value, datetime.datetime):
         return str(value).removesuffix(" 00:00:00")
+    if isinstance(value, datetime.timedelta):  # a spreadsheet cannot read "1 day, 6:00:00"
+        minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
+        return f"{'-' * (value.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
     text = str(value).removesuffix(".0")
     if text.isdecimal() and _ZERO_PADDED.fullmatch(cell.number_format):
         return text.zfill(len(cell.number_format))  # an ID such as 00123, which a join needs whole

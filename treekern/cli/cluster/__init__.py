@@ -1,5 +1,6 @@
 """``treekern cluster``: finds the clusters, describes them, and writes the report."""
 
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -78,6 +79,11 @@ def cluster(
     if measure_choice.name == "pattern":
         raise ValueError("--measure pattern is not symmetric, so it cannot cluster")
     (entries,) = load_items([file], reader, column=column, groups=groups, header=header)
+    if entries.table and entries.table.header_as_data:
+        note = (
+            f"{file}: {entries.text(0)[:15]!r} is clustered too; if it is a header, give --header"
+        )
+        warnings.warn(note, stacklevel=1)
     start = _start(clusters, medoids, entries.numbers, entries.groups)
     if entries.japanese:
         from ...ja import clustering

@@ -30,7 +30,8 @@ def summary_lines(report: Report, every_item: bool) -> Iterator[str]:
 
     nothing = "none" if report.items.japanese else "none beyond chance"
     unassigned = f"; {len(report.unassigned):,} unassigned" if len(report.unassigned) else ""
-    yield f"{n:,} items in {len(report.clusters)} clusters, {report.method}{unassigned}"
+    counts = f"{_counted(n, 'item')} in {_counted(len(report.clusters), 'cluster')}"
+    yield f"{counts}, {report.method}{unassigned}"
     if report.f_measure is not None:
         yield f"F-measure: {report.f_measure:.3f}"
     yield from report.notes
@@ -105,7 +106,11 @@ def _key_words(cluster: Cluster) -> list[tuple[str, str]]:
 
 
 def _size(size: int, n: int) -> str:
-    return f"{size:,} item{'s' * (size != 1)} ({_share(size, n)})"
+    return f"{_counted(size, 'item')} ({_share(size, n)})"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _share(size: int, n: int) -> str:
