@@ -38,6 +38,7 @@ from .io.formats import (
     from_string,
     given,
 )
+from .io.prose import JAPANESE
 from .io.records import Record, Records, folder_files, open_records
 from .io.text import FormatError, Text
 from .tree import from_postorder
@@ -46,6 +47,7 @@ from .tree.flat import Flat
 
 __all__ = [
     "FORMATS",
+    "JAPANESE",
     "MAX_NODES",
     "OPENMP",
     "SCHEMES",

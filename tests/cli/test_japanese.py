@@ -108,7 +108,9 @@ def test_style_names_the_files_that_it_leaves_out(examples, tmp_path):
     (folder / "another.zip").touch()
     result = CliRunner().invoke(main, ["style", str(folder)])
     assert result.stdout == wanted
-    assert [line[:5] for line in result.stderr.splitlines()] == ["Note:"] * 3
+    assert [line[:5] for line in result.stderr.splitlines()] == [
+        "Note:"
+    ] * 4  # one for small samples
 
 
 def test_style_of_parses(cli, examples):
@@ -154,9 +156,17 @@ def test_style_by_default(cli, tmp_path):
     assert report["verdicts"] == {"yes.txt": {"author": None, "doubt": "too short"}}
 
 
+def test_style_notes_small_samples(tmp_path):
+    for author, n in {"few": 99, "enough": 100}.items():
+        (tmp_path / f"{author}.txt").write_text("雨が降った。" * n, encoding="utf-8")
+    notes = CliRunner().invoke(main, ["style", str(tmp_path)]).stderr
+    assert notes.endswith("far from everyone: few\n")
+
+
 def test_style_of_two_texts(cli, examples):
     files = examples / "unknown_ja.txt", examples / "questions_ja.txt"
     options = ["--setting", "sst-count", "--fit", "-o", "t.csv"]
     assert "Shared by unknown_ja and questions_ja" in cli("style", *files, *options)
     assert "add --setting" in cli("style", *files, "--fit", code=1)
+    assert "--all is for the paper" in cli("style", *files, "--all", code=1)
     assert "one author" in cli("style", files[0], code=1)

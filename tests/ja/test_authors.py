@@ -84,6 +84,11 @@ def test_a_small_sample_is_not_far_for_being_small(known):
     assert distances[0] < 0.2 * distances[1]
 
 
+def test_noise_is_taken_out_of_sentences_that_weigh_much(known):
+    tiny = [ja.compare_styles(known | {"": write("wa", 3, seed=k)}) for k in range(10, 30)]
+    assert np.median([table.distances[3, 0] for table in tiny]) < 0.3
+
+
 def test_matched_samples_have_the_same_lengths(short_and_long):
     a, b, *rest = short_and_long.values()
     samples = matched_samples([[a], [b], rest], 100, np.random.default_rng(0))
@@ -146,6 +151,21 @@ def test_doubts(ranker):
             assert ranker.rank(text) == found.ranking
     little = ja.AuthorRanker({style: write(style, 8) for style in STYLES})
     assert little.attribute(write("wa", 30)).doubt == "unchecked"
+
+
+def test_authors_with_the_same_works_tie(known):
+    twins = ja.AuthorRanker(known | {"twin": known["wa"]})
+    found = twins.attribute(known["wa"][:30])
+    assert (found.author, found.doubt) == (None, "tie")
+    assert twins.attribute(known["de"][:30]).author == "de"
+
+
+def test_english_is_not_taken_for_japanese(known):
+    english = [f"The cat sat on mat {k}, and looked at the door." for k in range(5)]
+    found = ja.AuthorRanker(known, content=False).attribute(english)
+    assert (found.author, found.doubt) == (None, "not Japanese")
+    with pytest.warns(UserWarning, match="Poe is not Japanese"):
+        ja.compare_styles(known | {"Poe": english})
 
 
 def test_the_content_free_setting_sees_no_content_word(known, ranker):

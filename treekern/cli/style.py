@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 _FRAGMENTS = {"sst": "subset", "st": "subtree"}
 _VALUES = ("raw", "raw_spread", "normalized", "normalized_spread")
 _PAIRS_EXPLAINED = 3
-_PAPER_ONLY = ("trees", "decay", "sample", "draws", "probabilities", "fit")
+_PAPER_ONLY = ("trees", "decay", "sample", "draws", "all", "probabilities", "fit")
+_FEW_SENTENCES = 100
 
 
 @click.command()
@@ -69,7 +70,7 @@ def style(
     """Compare the style of Japanese authors, at equal sentence length.
 
     PATHS is a folder with one sub-folder of .txt files for each author, or one path for each.
-    --trees, --decay, --sample, --draws, --probabilities and --fit go with --setting.
+    --trees, --decay, --sample, --draws, --all, --probabilities and --fit go with --setting.
     """
     from .. import ja
     from ..ja.works import read_work
@@ -82,7 +83,10 @@ def style(
         raise ValueError("--fit and --probabilities each choose the table of arcs; give one")
     source = click.get_current_context().get_parameter_source
     for name in () if setting else _PAPER_ONLY:
-        if source(name) is not click.core.ParameterSource.DEFAULT:
+        if (
+            source("everything" if name == "all" else name)
+            is not click.core.ParameterSource.DEFAULT
+        ):
             raise ValueError(f"--{name} is for the paper's method; add --setting sst-count")
     if content_free and not unknown:
         raise ValueError("--content-free is for ranking; add --unknown FILE")
@@ -119,6 +123,9 @@ def _by_style(
     from .. import ja
 
     table = ja.compare_styles(authors)
+    if few := [author for author, own in authors.items() if len(own) < _FEW_SENTENCES]:
+        note = f"under {_FEW_SENTENCES} sentences make an author seem far from everyone"
+        warnings.warn(f"{note}: {', '.join(few)}", stacklevel=1)
     lines = [["", "sentences", "mean chunks", *authors]]
     for author, n, length, row in zip(
         authors, table.sentences, table.lengths, table.distances, strict=True

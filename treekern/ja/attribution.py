@@ -17,9 +17,9 @@ from ..backend import Sentence, thread_count
 from .kernel_ranker import kernel_scores
 from .marker_model import MarkerModel, fewest_holders
 from .markers import count_markers, learn_markers, summing
-from .style import Writing, sentences_of
+from .style import Writing, is_japanese, sentences_of
 
-Doubt: TypeAlias = Literal["too short", "like none", "unchecked"]
+Doubt: TypeAlias = Literal["too short", "not Japanese", "like none", "tie", "unchecked"]
 
 _PICKLE_VERSION = 2  # 0.1.0 wrote no number, and counts as 1
 _WITH_CONTENT = {"characters": 0.35, "words": 0.35, "grammar": 0.15, "word arcs": 0.15}
@@ -27,12 +27,15 @@ _CONTENT_FREE = {"grammar": 0.8, "grammar arcs": 0.2}
 _BLOCK, _MOST_BLOCKS = 5, 2000  # sentences in a training example; examples for each author
 _LONGEST = 100  # sentences that are scored as one passage; a longer text gets the mean of several
 _FEWEST_CHARACTERS = 100
+_TIE = 1e-3  # scores are solved no more exactly than this
 _FOLDS, _CHECKED_BLOCKS, _FEWEST_CHECKS = 3, (1, 2, 6, 20), 10
 _LOW_SCORE, _LOW_FAMILIARITY = 0.05, 0.01  # the quantiles of held-out passages that set the floors
 
 DOUBTS: dict[Doubt, str] = {
     "too short": f"the text is too short; it needs {_FEWEST_CHARACTERS} characters or more",
+    "not Japanese": "the text is not Japanese",
     "like none": "the text is like none of the known authors",
+    "tie": "the two likeliest authors tie",
     "unchecked": "there is too little known writing to check the ranking against",
 }
 
@@ -46,9 +49,10 @@ class Attribution:
     ----------
     author : str or None
         The likeliest author, or None if there is a doubt.
-    doubt : {"too short", "like none", "unchecked"} or None
-        The text has under 100 characters; it fits its likeliest author worse than the known
-        authors' own passages do; or there is too little known writing to tell.
+    doubt : {"too short", "not Japanese", "like none", "tie", "unchecked"} or None
+        The text has under 100 characters; it has hardly any kana or kanji; it fits its likeliest
+        author worse than the known authors' own passages do; the best two scores are equal; or
+        there is too little known writing to tell.
     ranking : list of (str, float)
         The authors and their scores, likeliest first, even if there is a doubt.
 
@@ -150,6 +154,10 @@ class AuthorRanker:
             scores, doubt = self._judge(sentences)
         if sum(map(len, {sentence.text for sentence in sentences})) < _FEWEST_CHARACTERS:
             doubt = "too short"
+        elif not is_japanese(sentences):
+            doubt = "not Japanese"
+        elif not doubt and np.ptp(np.sort(scores)[-2:]) < _TIE:
+            doubt = "tie"
         ranking = sorted(zip(self.authors, scores.tolist(), strict=True), key=lambda e: -e[1])
         return Attribution(None if doubt else ranking[0][0], doubt, ranking)
 

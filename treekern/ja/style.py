@@ -12,7 +12,7 @@ from .. import Corpus, InformationKernel, document_gram, paired
 from .._util.arrays import Floats
 from .._util.docstrings import fill_docstring
 from .._util.public import public
-from ..backend import Sentence
+from ..backend import JAPANESE, Sentence
 from .arcs import ArcProbabilities, style_trees
 from .parser import parse
 from .reduction import clean
@@ -54,6 +54,12 @@ class AuthorTable:
 
 def sentences_of(writing: Writing) -> list[Sentence]:
     return parse(clean(writing) if isinstance(writing, str) else writing)
+
+
+def is_japanese(sentences: list[Sentence]) -> bool:
+    """Whether a fifth of the characters are kana or kanji, which leaves room for quotations."""
+    text = "".join(sentence.text for sentence in sentences)
+    return 5 * len(JAPANESE.findall(text)) >= len(text)
 
 
 def check_two_sentences(texts: Mapping[str, list[Sentence]]) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -14,7 +15,7 @@ from .._util.public import public
 from ..backend import Sentence
 from .lengths import length_class
 from .markers import learn_markers, summing
-from .style import Writing, check_two_sentences, sentences_of
+from .style import Writing, check_two_sentences, is_japanese, sentences_of
 
 _VIEWS = ("grammar", "grammar arcs")
 _COMMONEST = 500  # markers of each view
@@ -32,7 +33,8 @@ class StyleTable:
     authors : list of str
         The names, in the order of the other fields.
     distances : ndarray, shape (n, n)
-        Near 0 for two samples of the same writing, whatever their sizes.
+        Near 0 for two samples of the same writing, if each has 100 sentences or more.
+        A smaller sample is farther from everyone.
     sentences : list of int
         How many sentences each author has.
     lengths : list of float
@@ -90,6 +92,9 @@ def compare_styles(authors: Mapping[str, Writing]) -> StyleTable:
         raise ValueError("comparing needs at least two authors")
     check_two_sentences(texts)
     samples = [_spread(sentences) for sentences in texts.values()]
+    for author, sample in zip(texts, samples, strict=True):
+        if not is_japanese(sample):
+            warnings.warn(f"{author} is not Japanese, so its distances mean little", stacklevel=2)
     sentences = [sentence for sample in samples for sentence in sample]
     owners = np.repeat(np.arange(len(samples)), list(map(len, samples)))
     classes = np.unique(list(map(length_class, sentences)), return_inverse=True)[1]
@@ -147,7 +152,11 @@ def _squares(rates: Any, owners: Any, classes: Any, weights: Floats) -> Floats:
     residuals = np.ravel(rates.power(2).sum(axis=1)) - 2 * crossed + fitted
     influence = weighted @ inverse[:, :n_authors]
     leverage = np.ravel(design.multiply(weighted @ inverse).sum(axis=1))
-    noise = influence.T @ (influence * (residuals / np.maximum(1 - leverage, 1 / n))[:, None])
+    # The share of a sentence's noise that stays in its residual. A small sample's sentences weigh
+    # much and draw the fit to themselves, so it is less than the 1 - leverage of equal weights.
+    covariance = inverse @ (weighted.T @ weighted).toarray() @ inverse
+    kept = 1 - 2 * leverage + np.ravel(design.multiply(design @ covariance).sum(axis=1))
+    noise = influence.T @ (influence * (residuals / np.maximum(kept, 1 / n))[:, None])
     profiles = effects[:n_authors] - effects[:n_authors].mean(axis=0)
     products = profiles @ profiles.T - noise
     squares = products.diagonal()[:, None] + products.diagonal() - 2 * products
