@@ -40,6 +40,7 @@ from .io.formats import (
     from_string,
     given,
 )
+from .io.prose import JAPANESE
 from .io.records import Record, Records, folder_files, open_records
 from .io.table import Table
 from .io.text import FormatError, Text
@@ -50,6 +51,7 @@ from .tree.flat import Flat
 
 __all__ = [
     "FORMATS",
+    "JAPANESE",
     "MAX_NODES",
     "OPENMP",
     "SCHEMES",
