@@ -57,6 +57,8 @@ CALLS = {
 
 def allocated():
     """Bytes from malloc, and Python's own small blocks."""
+    # Python's cache of attribute lookups keeps thousands of names alive, and is slow to fill.
+    (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()
     gc.collect()
     MALLOC_INFO.restype = MallocInfo
     info = MALLOC_INFO()
