@@ -178,3 +178,9 @@ def test_a_mention_is_no_table():
 def test_a_variant_in_the_place_of_structure_only():
     with pytest.raises(TypeError, match="structure_only must be True or False, not 'pubtabnet'"):
         teds([], [], "pubtabnet")
+
+
+def test_a_cell_of_over_ten_megabytes_is_read():
+    true = row("<td>a</td><td>b</td>")
+    predicted = row(f"<td>{'x' * 11_000_000}</td><td>b</td>")
+    assert teds([predicted], [true]) == pytest.approx([2 / 3])

@@ -176,6 +176,7 @@ def _html_parser(html_elements: bool = False) -> Any:
     """``lxml.html`` needs its own class of elements, which is slower. A parser has a lock."""
     module = require("lxml.html", "teds") if html_elements else _etree()
     return module.HTMLParser(
+        huge_tree=True,  # else text past 10 MB is dropped without a word
         remove_comments=True,
         remove_pis=True,
         encoding="utf-8",
